@@ -1,0 +1,1 @@
+"""The grammars of the files that pdel reads."""

@@ -1,0 +1,1 @@
+"""Exact probabilistic dynamic epistemic logic."""

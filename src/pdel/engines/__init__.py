@@ -1,0 +1,1 @@
+"""Sample spaces: the protocol, and the engines behind it."""

@@ -1,0 +1,1 @@
+"""The type checker, and the meaning of each operator and statement."""

@@ -1,0 +1,1 @@
+"""Numbers, distributions, undefined values and errors."""

@@ -1,0 +1,49 @@
+"""Every limit of size and nesting, in one place."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from pdel.values.errors import LimitExceeded, Place
+
+
+class Limits:
+    """Assign to an attribute of `pdel.limits`, or pass `--limit NAME=VALUE`, to change one."""
+
+    nesting = 2_000  # brackets, operators and blocks inside one another
+    recursion = 10_000  # uses of a `def` inside one another
+    calls = 30_000  # calls of a `model` inside one another
+    rounds = 100_000  # rounds of one `while` loop
+    members = 5_000_000  # members of one list, set, map or distribution
+    digits = 100_000  # digits of an exact number
+    worlds = 100_000_000  # rows of the table engine
+    nodes = 2**25  # nodes of the diagram engine
+
+    def names(self) -> list[str]:
+        return [name for name, value in vars(Limits).items() if isinstance(value, int) and name[0] != "_"]
+
+    def exceeded(self, name: str, what: str, remedy: str = "", place: Place | None = None) -> LimitExceeded:
+        """The error for passing limit `name`; `what` says what grew too large."""
+        how = f"raise the limit with `--limit {name}=N` or `pdel.limits.{name} = N`"
+        hint = f"{remedy}, or {how}" if remedy else how
+        return LimitExceeded(f"{what} (the limit is {getattr(self, name):,})", hint, place)
+
+
+limits = Limits()
+
+
+@contextmanager
+def deep_recursion() -> Iterator[None]:
+    """Let Python recurse as deep as the limits allow.
+
+    Calls from Python to Python take no C stack, so code under this must not recurse through
+    generators or builtins such as `map` and `str.join`.
+    """
+    before = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(before, 50 * (limits.nesting + limits.recursion)))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(before)
