@@ -1,0 +1,67 @@
+"""The grammars in `pdel.grammar`, compiled once and kept in the user's cache folder."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from platformdirs import user_cache_dir
+
+import pdel.grammar
+from pdel.values.errors import PdelError
+from pdel.values.files import write_whole
+
+if TYPE_CHECKING:
+    from lark import Lark
+
+# Lark takes these when it loads a parser. The other options shape its tables.
+_LOAD_OPTIONS = frozenset({"transformer", "postlex", "lexer_callbacks", "propagate_positions", "tree_class"})
+
+
+def grammar_text(name: str) -> str:
+    with open(os.path.join(pdel.grammar.__path__[0], f"{name}.lark"), encoding="utf-8") as file:
+        return file.read()
+
+
+def _checksum(content: bytes) -> bytes:
+    return zlib.crc32(content).to_bytes(4)
+
+
+def cached(name: str, recipe: str, make: Callable[[], bytes]) -> bytes:
+    """What `make` gives, which must depend on `recipe` alone. A damaged or unwritable cache only costs time."""
+    key = _checksum(f"{recipe}{sys.version_info[:2]}".encode())
+    folder = user_cache_dir("pdel", appauthor=False)
+    path = os.path.join(folder, f"{name}-{key.hex()}")
+    with suppress(OSError), open(path, "rb") as file:
+        checksum, content = file.read(4), file.read()
+        if checksum == _checksum(key + content):
+            return content
+    content = make()
+    with suppress(OSError, PdelError):
+        os.makedirs(folder, mode=0o700, exist_ok=True)
+        write_whole(path, _checksum(key + content) + content)
+    return content
+
+
+def load_parser(name: str, **lark_options: Any) -> Lark:
+    """Lark's LALR parser for `grammar/NAME.lark`. Each call loads it anew, so keep the result."""
+    import lark
+
+    text = grammar_text(name)
+    options = lark_options | {"parser": "lalr"}
+    late = {option: value for option, value in options.items() if option in _LOAD_OPTIONS}
+    shaping = sorted((option, value) for option, value in options.items() if option not in late)
+
+    def build() -> bytes:
+        saved = io.BytesIO()
+        lark.Lark(text, **options).save(saved, _LOAD_OPTIONS)
+        return saved.getvalue()
+
+    content = cached(name, f"{text}{shaping}{sorted(late)}{lark.__version__}", build)
+    # `Lark.load` does just this, but cannot pass on a transformer.
+    return lark.Lark.__new__(lark.Lark)._load(io.BytesIO(content), **late)
