@@ -44,6 +44,11 @@ class Move(NamedTuple):
     carry: Callable[[Any], Any]
 
 
+def unchanged(thing: Any) -> Any:
+    """The `carry` of an engine whose objects stay valid in the new space."""
+    return thing
+
+
 class Space(Protocol):
     # Operations on terms.
 

@@ -24,9 +24,10 @@ class Distribution(Mapping[V, Any]):
         if isinstance(weights, Mapping):
             self._weights: dict[V, Any] = dict(weights)
             return
-        self._weights = table = {}
+        table: dict[V, Any] = {}
         for value, weight in weights:
             table[value] = table[value] + weight if value in table else weight
+        self._weights = table
 
     def __getitem__(self, value: V) -> Any:
         return self._weights[value]

@@ -81,6 +81,11 @@ class Undefined:
 
 UNDEFINED = Undefined()
 
+
+class NoValue(Exception):
+    """Raised by a function on constants whose result is undefined. Its argument says why."""
+
+
 _KINDS: dict[type, str] = {
     bool: "proposition",
     int: "number",

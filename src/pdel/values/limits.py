@@ -15,11 +15,16 @@ class Limits:
     nesting = 2_000  # brackets, operators and blocks inside one another
     recursion = 10_000  # uses of a `def` inside one another
     calls = 30_000  # calls of a `model` inside one another
+    waiting = 2_000_000  # calls of a `model` that have begun and wait for others
     rounds = 100_000  # rounds of one `while` loop
     members = 5_000_000  # members of one list, set, map or distribution
     digits = 100_000  # digits of an exact number
     worlds = 100_000_000  # rows of the table engine
     nodes = 2**25  # nodes of the diagram engine
+    choices = 5_000  # branching choices in one trace of a stochastic program that is re-run
+    draws = 1_000_000  # draws in one run of a stochastic program
+    traces = 10_000_000  # traces of a stochastic program that are enumerated
+    branches = 1_000_000  # open branches of a stochastic program's tree
 
     def names(self) -> list[str]:
         return [name for name, value in vars(Limits).items() if isinstance(value, int) and name[0] != "_"]
