@@ -1,0 +1,179 @@
+"""Columns: a vector of values, and for each row the place of its value there."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from pdel.engines.space import Column, Mask, Term
+from pdel.engines.table.layout import Grouping, Span, cover, entries, gather, grouping, joint, spread
+from pdel.engines.table.vectors import Array, Ratios, Vector, kind, to_list, to_vector
+from pdel.values.distribution import Distribution
+from pdel.values.kinds import identity, is_exact
+
+
+class TableColumn(Column):
+    """Entry `i` of the span is `values[codes[i]]`, or `values[i]` if there are no codes.
+
+    So `P_A(φ)` is kept as one value for each cell, with the cells' labels as its codes.
+    """
+
+    def __init__(self, span: Span, codes: Array | None, values: Vector) -> None:
+        self.span = span
+        self.codes = codes
+        self.values = values
+        self.kind = kind(values)
+
+    @property
+    def is_mask(self) -> bool:
+        return self.kind == "b"
+
+    @cached_property
+    def is_exact(self) -> bool:
+        return is_exact(tuple(to_list(self.values))) if self.kind == "O" else self.kind != "f"
+
+    @cached_property
+    def dense(self) -> Any:
+        """The value of each entry of the span."""
+        return self.values if self.codes is None else self.values.take(self.codes)
+
+    def at(self, wider: Span, positions: Array | None = None) -> Any:
+        """The values at some positions of a wider span, or at all of them."""
+        if positions is not None and self.codes is not None and len(positions) < self.span.size:
+            return self.values.take(self.codes.take(entries(self.span, wider, positions)))
+        return gather(self.dense, self.span, wider, positions)
+
+    def with_values(self, values: Vector) -> TableColumn:
+        return TableColumn(self.span, self.codes, values)
+
+    @cached_property
+    def by_value(self) -> Grouping:
+        """The rows grouped by their value."""
+        return self._grouped(identity)
+
+    @cached_property
+    def by_object(self) -> Grouping:
+        """As `by_value`, but equal distributions may stay apart, since comparing them is slow."""
+        return self._grouped(_cheap_identity) if self.kind == "O" else self.by_value
+
+    def _grouped(self, key: Callable[[Any], Any]) -> Grouping:
+        keys, count = value_keys(self.values, key)
+        return grouping(self.span, keys if self.codes is None else keys.take(self.codes), count)
+
+
+def _cheap_identity(value: Any) -> Any:
+    kind = type(value)
+    if kind is int or kind is str:
+        return value
+    return (Distribution, id(value)) if Distribution in kind.__mro__ else identity(value)
+
+
+def _intern(values: Sequence[Any], key: Callable[[Any], Any]) -> tuple[Array, int]:
+    seen: dict[Any, int] = {}
+    return np.array([seen.setdefault(each, len(seen)) for each in map(key, values)], dtype=np.intp), len(seen)
+
+
+def value_keys(values: Vector, key: Callable[[Any], Any] = identity) -> tuple[Array, int]:
+    """A small number for each value, equal for equal values, and a bound on those numbers."""
+    if isinstance(values, Ratios):
+        divisor = np.gcd(values.numerators, values.denominators)
+        tops, bound = value_keys(values.numerators // divisor)
+        bottoms, count = value_keys(values.denominators // divisor)
+        return value_keys(tops.astype(np.int64) * count + bottoms) if bound > 1 else (bottoms, count)
+    if values.dtype.kind == "b":
+        return values.view(np.int8), 2
+    if values.dtype.kind == "O":
+        return _intern(values.tolist(), key)
+    if values.dtype.kind == "i":
+        low, high = int(values.min()), int(values.max())
+        if high - low <= 4 * len(values):
+            return np.subtract(values, low, dtype=np.intp) if low else values, high - low + 1
+    distinct, keys = np.unique(values, return_inverse=True)
+    return keys, len(distinct)
+
+
+def column(span: Span, codes: Array | None, values: Vector) -> Term:
+    """A column, or the constant if it plainly has just one value."""
+    if span.size == 1 or len(values) == 1:
+        return to_list(values.take(np.zeros(1, dtype=np.intp) if codes is None else codes[:1]))[0]
+    return TableColumn(span, codes, values)
+
+
+def per_group(groups: Grouping, values: Vector) -> Term:
+    return column(groups.span, groups.labels, values)
+
+
+def meets(groups: Grouping, mask: Mask) -> Array:
+    """For each group, whether it has a row of the mask."""
+    if mask is False:
+        return np.zeros(groups.groups, dtype=bool)
+    if mask is True:
+        return groups.reduce(np.logical_or, np.ones(groups.span.size, dtype=bool), groups.span)
+    wider = cover([groups.span, mask.span])
+    return groups.reduce(np.logical_or, mask.at(wider), wider)
+
+
+def values_at(term: Term, wider: Span, positions: Array) -> list[Any]:
+    return to_list(term.at(wider, positions)) if type(term) is TableColumn else [term] * len(positions)
+
+
+class Combinations:
+    """The combinations of values that some terms take in the rows that matter."""
+
+    def __init__(self, terms: Sequence[Term], care: Mask) -> None:
+        self.groups = groups = joint([term.by_object for term in terms if type(term) is TableColumn])
+        self.found = np.arange(groups.groups) if care is True else meets(groups, care).nonzero()[0]
+        examples = self.found
+        if groups.labels is not None:
+            examples = np.empty(groups.groups, dtype=np.intp)
+            examples[groups.labels] = np.arange(groups.span.size)
+            examples = examples.take(self.found)
+        # A column with one value everywhere takes no part in the grouping, or in its span.
+        self.values = [
+            values_at(term, term.span, np.zeros(1, dtype=np.intp)) * len(examples)
+            if type(term) is TableColumn and term.by_object.groups == 1
+            else values_at(term, groups.span, examples)
+            for term in terms
+        ]
+
+    def tuples(self) -> list[tuple[Any, ...]]:
+        return list(zip(*self.values, strict=True)) if self.values else [()] * len(self.found)
+
+    def column(self, results: Sequence[Any]) -> Term:
+        """The column with one result for each combination, and any of them in the other rows."""
+        if not results:
+            return False
+        groups, values = self.groups, to_vector(results)
+        codes: Array | None = None
+        if kind(values) == "O":
+            codes, count = _intern(results, _cheap_identity)
+            first = np.empty(count, dtype=np.intp)
+            first[codes] = np.arange(len(results))
+            values = values.take(first)
+        elif kind(values) in "bi" and len(set(results)) == 1:
+            return results[0]
+        if len(results) < groups.groups:
+            filled = np.zeros(groups.groups, dtype=np.intp)
+            filled[self.found] = np.arange(len(results)) if codes is None else codes
+            codes = filled
+        if codes is None or kind(values) != "O":
+            return per_group(groups, values if codes is None else values.take(codes))
+        return column(groups.span, codes if groups.labels is None else codes.take(groups.labels), values)
+
+
+def apply(function: Callable[..., Any], terms: Sequence[Term], care: Mask) -> Term:
+    combinations = Combinations(terms, care)
+    return combinations.column(list(map(function, *combinations.values)))
+
+
+def side_by_side(terms: Sequence[Term]) -> tuple[Span, Array | None, list[Any]]:
+    """A span and codes that serve all the terms, and each one's values for them. Constants stay."""
+    columns = [term for term in terms if type(term) is TableColumn]
+    span, codes, size = columns[0].span, columns[0].codes, len(columns[0].values)
+    if all(each.span == span and each.codes is codes and len(each.values) == size for each in columns):
+        return span, codes, [term.values if type(term) is TableColumn else term for term in terms]
+    wider = cover([each.span for each in columns])
+    return wider, None, [spread(t.dense, t.span, wider) if type(t) is TableColumn else t for t in terms]

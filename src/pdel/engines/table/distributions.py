@@ -1,0 +1,109 @@
+"""Many distributions at once, in arrays."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from pdel.engines.space import Term
+from pdel.engines.table.columns import Combinations, TableColumn, column
+from pdel.engines.table.layout import pairing
+from pdel.engines.table.vectors import Array, Vector, concatenate, kind, to_list, to_vector
+from pdel.values.distribution import Distribution
+from pdel.values.kinds import identity, is_exact
+
+
+class Listing:
+    """Distribution `i` gives `outcomes[codes[e]]` the chance `chances[e]`, for `e` from `starts[i]` on."""
+
+    def __init__(self, outcomes: Vector, codes: Array, chances: Vector, starts: Array) -> None:
+        self.outcomes = outcomes
+        self.codes = codes
+        self.chances = chances
+        self.starts = starts
+
+    def distributions(self) -> list[Distribution[Any]]:
+        return [_Listed(self, index) for index in range(len(self.starts) - 1)]
+
+    def sizes(self) -> Array:
+        return self.starts[1:] - self.starts[:-1]
+
+    def entries(self, indexes: Array) -> Array:
+        """The entries of these distributions, one after another."""
+        sizes = self.sizes().take(indexes)
+        ends = sizes.cumsum()
+        return np.asarray(np.arange(ends[-1]) + (self.starts.take(indexes) - ends + sizes).repeat(sizes))
+
+
+class _Listed(Distribution[Any]):
+    """A distribution that becomes a dictionary only if somebody reads it as one."""
+
+    __slots__ = ("index", "listing")
+
+    def __init__(self, listing: Listing, index: int) -> None:
+        self._hash = None
+        self.listing = listing
+        self.index = index
+
+    def __len__(self) -> int:
+        return int(self.listing.starts[self.index + 1] - self.listing.starts[self.index])
+
+    def __getattr__(self, name: str) -> Any:
+        if name != "_weights":
+            raise AttributeError(name)
+        listing = self.listing
+        entries = np.arange(listing.starts[self.index], listing.starts[self.index + 1])
+        outcomes = to_list(listing.outcomes.take(listing.codes.take(entries)))
+        self._weights = dict(zip(outcomes, to_list(listing.chances.take(entries)), strict=True))
+        return self._weights
+
+
+def listed(distributions: Sequence[Distribution[Any]]) -> tuple[Listing, Array]:
+    """One listing that has all the distributions, and the index of each in it."""
+    shared = [each for each in distributions if type(each) is _Listed]
+    if len(shared) == len(distributions) and len({id(each.listing) for each in shared}) == 1:
+        return shared[0].listing, np.array([each.index for each in shared])
+    outcomes = [value for each in distributions for value in each]
+    chances = [chance for each in distributions for chance in each.values()]
+    codes = np.arange(len(outcomes))
+    if len(distributions) > 1:
+        seen: dict[Any, tuple[int, Any]] = {}
+        codes = np.array([seen.setdefault(identity(value), (len(seen), value))[0] for value in outcomes])
+        outcomes = [value for _, value in seen.values()]
+    starts = np.cumsum([0, *map(len, distributions)])
+    if len(set(map(id, chances))) == 1:
+        vector = to_vector(chances[:1]).take(np.zeros(len(chances), dtype=np.intp))
+    else:
+        vector = to_vector(chances)
+    return Listing(to_vector(outcomes), codes, vector, starts), np.arange(len(distributions))
+
+
+def look_up(source: Term, value: Term) -> Term | None:
+    """`prob(source, value)` through a table, if that is no larger than the rows call for."""
+    if type(source) is not TableColumn or type(value) is not TableColumn or not value.is_exact:
+        return None
+    sources, values = Combinations([source], True), Combinations([value], True)
+    if not all(Distribution in type(each).__mro__ for each in sources.values[0]):
+        return None
+    source_is_outer = sources.groups.span.inner >= values.groups.span.inner
+    pairs = pairing(*((sources.groups, values.groups) if source_is_outer else (values.groups, sources.groups)))
+    if pairs.groups > 16 * pairs.span.size:
+        return None
+    listing, indexes = listed(sources.values[0])
+    outcomes = to_list(listing.outcomes)
+    if not is_exact(tuple(outcomes)):
+        return None
+    labels = {each: label for label, each in enumerate(values.values[0])}
+    entries = listing.entries(indexes)
+    wanted = np.array([labels.get(each, -1) for each in outcomes]).take(listing.codes.take(entries))
+    owners = np.arange(len(indexes)).repeat(listing.sizes().take(indexes))
+    places = owners * len(labels) + wanted if source_is_outer else wanted * len(indexes) + owners
+    if wanted.min(initial=0) < 0:
+        places, entries = places[wanted >= 0], entries[wanted >= 0]
+    table = np.zeros(pairs.groups, dtype=np.int32 if len(listing.codes) < 2**31 - 1 else np.intp)
+    table[places] = entries + 1
+    zero = np.zeros(1) if kind(listing.chances) == "f" else to_vector([0])
+    codes = table if pairs.labels is None else table.take(pairs.labels)
+    return column(pairs.span, codes, concatenate([zero, listing.chances]))

@@ -1,0 +1,105 @@
+"""Carrying columns, cells and weights into a space with other rows."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from pdel.engines.table.columns import TableColumn, column
+from pdel.engines.table.layout import Grouping, Span, cover, gather, grouping, renumber, spread
+from pdel.engines.table.vectors import Array
+from pdel.engines.table.weights import TableWeights
+
+
+class Carrier:
+    """Carries each thing once, so that what was shared stays shared."""
+
+    def __init__(self) -> None:
+        self._done: dict[Any, tuple[Any, Any]] = {}
+
+    def __call__(self, thing: Any) -> Any:
+        if thing is None:
+            return None
+        if id(thing) not in self._done:
+            if type(thing) is TableWeights:
+                factors = [thing.product] if "product" in vars(thing) else thing.factors
+                carried = TableWeights([self(factor) for factor in factors], thing.approximate)
+            else:
+                carried = self.column(thing) if type(thing) is TableColumn else self.cells(thing)
+            self._done[id(thing)] = thing, carried
+        return self._done[id(thing)][1]
+
+    def column(self, old: TableColumn) -> Any:
+        raise NotImplementedError
+
+    def cells(self, old: Grouping) -> Grouping | None:
+        raise NotImplementedError
+
+
+class Stretch(Carrier):
+    """Each row becomes `factor` rows."""
+
+    def __init__(self, factor: int) -> None:
+        super().__init__()
+        self.factor = factor
+
+    def column(self, old: TableColumn) -> TableColumn:
+        return TableColumn(Span(old.span.size, old.span.inner * self.factor), old.codes, old.values)
+
+    def cells(self, old: Grouping) -> Grouping:
+        return Grouping(Span(old.span.size, old.span.inner * self.factor), old.labels, old.groups)
+
+
+class Selection(Carrier):
+    """The entries of a span are replaced by those at `kept`, which may repeat."""
+
+    def __init__(self, span: Span, kept: Array) -> None:
+        super().__init__()
+        self.span = span
+        self.kept = kept
+
+    def _aside(self, span: Span) -> Span | None:
+        """Where a span ends up that has no digit in common with the one selected from."""
+        if span.period <= self.span.inner:
+            return span
+        if span.inner >= self.span.period:
+            return Span(span.size, span.inner // self.span.size * len(self.kept))
+        return None
+
+    def _select(self, array: Array | None, span: Span) -> tuple[Span, Array]:
+        """The array's entries in the new rows. None stands for the entries' own positions."""
+        key = id(array), span
+        if key not in self._done:
+            wider = cover([span, self.span])
+            source = Grouping(span, array, span.size)
+            if wider == self.span:
+                moved = source.at(wider, self.kept) if array is None else gather(array, span, wider, self.kept)
+            else:
+                shape = -1, self.span.size, self.span.inner // wider.inner
+                moved = spread(source.at(span), span, wider).reshape(shape).take(self.kept, axis=1).reshape(-1)
+            self._done[key] = array, (Span(len(moved), wider.inner), moved)
+        return self._done[key][1]  # type: ignore[no-any-return]
+
+    def column(self, old: TableColumn) -> Any:
+        if span := self._aside(old.span):
+            return TableColumn(span, old.codes, old.values)
+        if old.kind in "bi" and len(old.values) * 2 > old.span.size and old.codes is None:
+            span, values = self._select(old.dense, old.span)
+            return column(span, None, values)
+        span, codes = self._select(old.codes, old.span)
+        if len(old.values) <= len(codes):
+            return column(span, codes, old.values)
+        if old.kind != "O":
+            return column(span, None, old.values.take(codes))
+        labels, count = renumber(codes, len(old.values))
+        used = np.empty(count, dtype=np.intp)
+        used[labels] = codes
+        return column(span, labels, old.values.take(used))
+
+    def cells(self, old: Grouping) -> Grouping | None:
+        if span := self._aside(old.span):
+            return Grouping(span, old.labels, old.groups)
+        span, labels = self._select(old.labels, old.span)
+        cells = grouping(span, labels, old.groups) if old.groups >= span.size else Grouping(span, labels, old.groups)
+        return cells if cells.groups > 1 else None

@@ -1,0 +1,159 @@
+"""Weighted sums over cells: means and distributions."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from gmpy2 import mpfr
+
+from pdel.engines.space import Mask, Term
+from pdel.engines.table.arithmetic import reach
+from pdel.engines.table.columns import TableColumn, apply, per_group
+from pdel.engines.table.distributions import Listing
+from pdel.engines.table.layout import Grouping, Span, cover, renumber
+from pdel.engines.table.vectors import ALMOST_ONE, HUGE, Array, Ratios, Vector, objects, to_vector
+from pdel.engines.table.weights import TableWeights, as_doubles, python_numbers, total_reach, whole_multiple
+from pdel.values import numbers
+
+_SAFE = 2**62  # half of what fits, which leaves room for the rounding in a bound
+
+
+class Tally:
+    """The rows of `among` with their weights, over a span that serves them and the cells."""
+
+    def __init__(self, weights: TableWeights, cells: Grouping, among: Mask, span: Span) -> None:
+        product = weights.product
+        columns = [each for each in (product, among) if type(each) is TableColumn]
+        self.span = span = cover([span, cells.span, *(each.span for each in columns)])
+        self.rows = None if among is True else among.at(span).nonzero()[0]
+        self.size = span.size if self.rows is None else len(self.rows)
+        self.cells = cells
+        self.approximate = weights.approximate
+        self.weights: Array | None = None if product is None else product.at(span, self.rows)
+
+    def weighted(self, values: Array | None) -> Array:
+        """Each row's weight times its value, in a form whose sums are safe."""
+        weights = self.weights
+        arrays = [array for array in (weights, values) if array is not None]
+        kinds = {array.dtype.kind for array in arrays}
+        if kinds <= {"b"}:
+            return arrays[0] if arrays else np.ones(self.size, dtype=bool)
+        if kinds <= {"b", "i"}:
+            bound = total_reach(arrays[0]) * (reach(arrays[1]) if arrays[1:] and self.size else 1)
+            if bound < _SAFE:
+                return np.multiply(*arrays, dtype=np.int64) if arrays[1:] else arrays[0]  # type: ignore[call-overload,no-any-return]
+        elif "O" not in kinds:
+            try:
+                with np.errstate(all="raise"):
+                    terms = arrays[0] * arrays[1] if arrays[1:] else arrays[0]
+                    if total_reach(terms) < HUGE:
+                        return terms
+            except FloatingPointError:
+                pass
+        if values is not None and weights is not None and values.dtype.kind == "b":
+            return np.where(values, python_numbers(weights), 0)
+        arrays = list(map(python_numbers, arrays))
+        return arrays[0] * arrays[1] if arrays[1:] else arrays[0]
+
+    def per_cell(self, terms: Array) -> Array:
+        if self.rows is None:
+            return self.cells.reduce(np.add, terms, self.span, _sum_type(terms))
+        return add_up(self.cells.at(self.span, self.rows), self.cells.groups, terms)
+
+
+def _sum_type(terms: Array) -> Any:
+    return np.int64 if terms.dtype.kind in "bi" else terms.dtype
+
+
+def add_up(labels: Array, groups: int, terms: Array) -> Array:
+    sums = np.zeros(groups, dtype=_sum_type(terms))
+    if groups == 1:
+        sums[0] = terms.sum(dtype=sums.dtype)
+    else:
+        np.add.at(sums, labels, terms.astype(sums.dtype, copy=False))
+    return sums
+
+
+def _quotients(tops: Array, bottoms: Array, approximate: bool, whole: Array | None, zero: Array | None) -> Vector:
+    """`tops / bottoms`. An approximate result is exactly 1 where `whole`, and approximately 0 where `zero`."""
+    kinds = {tops.dtype.kind, bottoms.dtype.kind}
+    if "O" not in kinds:
+        bottoms = np.where(bottoms == 0, 1, bottoms)  # cells that do not matter
+        if not approximate:
+            return Ratios(tops, bottoms)
+        try:
+            with np.errstate(all="raise"):
+                results = tops / bottoms
+            if zero is None or not zero.any():
+                results[results == 1] = ALMOST_ONE
+                if whole is not None:
+                    np.minimum(results, ALMOST_ONE, out=results)
+                    results[whole] = 1
+                return results
+        except FloatingPointError:
+            pass
+    pairs = zip(python_numbers(tops).tolist(), python_numbers(bottoms).tolist(), strict=True)
+    values = [0 if top == 0 or bottom == 0 else numbers.quotient(top, bottom) for top, bottom in pairs]
+    if approximate:
+        values = [value if value == 0 else mpfr(value) for value in values]
+        for places, value in ((whole, 1), (zero, numbers.APPROXIMATE_ZERO)):
+            for place in [] if places is None else places.nonzero()[0].tolist():
+                values[place] = value
+    return to_vector(values)
+
+
+def expect(weights: TableWeights, cells: Grouping, term: Term, among: Mask) -> Term:
+    if type(term) is TableColumn and term.kind == "O":
+        term = apply(numbers.number, [term], among)
+    if type(term) is not TableColumn:
+        return int(term) if type(term) is bool else term
+    tally = Tally(weights, cells, among, term.span)
+    totals = tally.per_cell(tally.weighted(None))
+    if term.is_mask:
+        holds = term.at(tally.span, tally.rows)
+        whole = tally.per_cell(~holds) == 0 if tally.approximate else None
+        sums = tally.per_cell(tally.weighted(holds))
+        return per_group(cells, _quotients(sums, totals, tally.approximate, whole, None))
+    weighed = TableWeights([], tally.approximate).times(term)
+    values, scale = (as_doubles(term.values), 1) if weighed.approximate else whole_multiple(term.values)
+    terms = tally.weighted(term.with_values(values).at(tally.span, tally.rows))
+    sums, zero = tally.per_cell(terms), None
+    if weighed.approximate:
+        sizes = tally.per_cell(abs(terms))
+        zero = (abs(sums) <= numbers.TOO_CLOSE * sizes) & (sizes > 0)
+        if term.kind == "O":  # an approximate 0 among the values must not turn exact
+            vague = term.with_values(np.array([type(value) is mpfr for value in term.values.tolist()]))
+            zero |= (sizes == 0) & (tally.per_cell(vague.at(tally.span, tally.rows)) > 0)
+    if scale > 1:
+        fits = totals.dtype.kind == "i" and reach(totals) * scale < _SAFE and scale < _SAFE
+        totals = (totals if fits else python_numbers(totals)) * scale
+    return per_group(cells, _quotients(sums, totals, weighed.approximate, None, zero))
+
+
+def tabulate(weights: TableWeights, cells: Grouping, term: TableColumn, among: Mask) -> Term:
+    tally = Tally(weights, cells, among, term.span)
+    span, rows, outcomes = tally.span, tally.rows, term.by_value
+    labels = outcomes.at(span, rows)
+    keys = cells.at(span, rows).astype(np.int64, copy=False) * outcomes.groups + labels
+    entries, count = renumber(keys, cells.groups * outcomes.groups)
+    terms = tally.weighted(None)
+    if count == len(keys) and (keys[1:] > keys[:-1]).all():
+        sums = terms.astype(_sum_type(terms), copy=False)
+    else:
+        sums = add_up(entries, count, terms)
+        distinct = np.empty(count, dtype=np.int64)
+        distinct[entries] = keys
+        keys = distinct
+    owners = keys // outcomes.groups
+    starts = owners.searchsorted(np.arange(cells.groups + 1))
+    sizes = starts[1:] - starts[:-1]
+    totals = add_up(owners, cells.groups, sums).repeat(sizes)
+    whole = (sizes == 1).repeat(sizes) if tally.approximate else None
+    chances = _quotients(sums, totals, tally.approximate, whole, None)
+    examples = np.arange(outcomes.groups)
+    if outcomes.labels is not None:
+        examples[outcomes.labels] = np.arange(outcomes.span.size)
+    values = term.at(term.span, examples)
+    listing = Listing(values, keys - owners * outcomes.groups, chances, starts)
+    return per_group(cells, objects(listing.distributions()))

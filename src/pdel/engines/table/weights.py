@@ -1,0 +1,125 @@
+"""The weights of the rows: a product of columns, multiplied out only when a sum needs it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import gmpy2
+import numpy as np
+from gmpy2 import mpfr, mpq
+
+from pdel.engines.space import Term
+from pdel.engines.table.arithmetic import compute
+from pdel.engines.table.columns import TableColumn, apply
+from pdel.engines.table.layout import cover
+from pdel.engines.table.vectors import HUGE, LARGEST, TINY, Array, Ratios, Vector, objects, to_list, to_vector
+from pdel.values import numbers
+
+_PENDING = 3  # factors kept apart, so that an announcement can drop rows before they are multiplied
+
+
+class TableWeights:
+    def __init__(self, factors: Sequence[Term], approximate: bool) -> None:
+        self.factors = [factor for factor in factors if type(factor) is TableColumn]
+        self.approximate = approximate
+
+    def times(self, factor: TableColumn) -> TableWeights:
+        approximate = self.approximate or _has_approximate(factor)
+        if len(self.factors) < _PENDING and "product" not in vars(self):
+            return TableWeights([*self.factors, factor], approximate)
+        return TableWeights([self.product, factor], approximate)
+
+    @cached_property
+    def product(self) -> TableColumn | None:
+        """Machine integers, doubles or Python numbers in proportion to the weights; None if all are equal."""
+        result: Term = None
+        for factor in self.factors:
+            factor = _proportional(factor, self.approximate)
+            if type(factor) is TableColumn:
+                result = self._multiply(result, factor) if type(result) is TableColumn else factor
+        return result if type(result) is TableColumn else None
+
+    def _multiply(self, a: TableColumn, b: TableColumn) -> Term:
+        if a.kind == b.kind == "f":
+            span = cover([a.span, b.span])
+            try:
+                with np.errstate(all="raise"):
+                    return TableColumn(span, None, a.at(span) * b.at(span))
+            except FloatingPointError:
+                pass
+        product = compute("*", a, b) if a.kind == b.kind == "i" else None
+        if product is None:
+            product = apply(numbers.multiply, [a, b], True)
+        return _proportional(product, self.approximate) if self.approximate else product
+
+
+def _has_approximate(factor: TableColumn) -> bool:
+    return factor.kind == "f" or (factor.kind == "O" and mpfr in set(map(type, to_list(factor.values))))
+
+
+def _proportional(factor: Term, approximate: bool) -> Term:
+    if type(factor) is not TableColumn:
+        return factor
+    if factor.kind == "O" and factor.codes is not None:
+        factor = apply(numbers.number, [factor], True)  # drops the values of rows that are gone
+        if type(factor) is not TableColumn:
+            return factor
+    return factor.with_values(as_doubles(factor.values) if approximate else whole_multiple(factor.values)[0])
+
+
+def as_doubles(values: Vector) -> Array:
+    """Doubles, or `mpfr`s if doubles cannot hold them all."""
+    if isinstance(values, Ratios):
+        return values.numerators / values.denominators
+    if values.dtype.kind != "O":
+        return values.astype(float, copy=False)
+    wide = [mpfr(numbers.concrete(value, "an approximate weight")) for value in values.tolist()]
+    if all(value == 0 or TINY < abs(value) < HUGE for value in wide):
+        return np.array(wide, dtype=float)
+    return objects(wide)
+
+
+def whole_multiple(values: Vector) -> tuple[Array, int]:
+    """The values times a common denominator, and that denominator.
+
+    It is 1 if the values are not all rational, or if it would be far longer than any one of theirs.
+    """
+    if isinstance(values, Ratios):
+        if len(values) > 64:
+            common = 1
+            for denominator in np.unique(values.denominators).tolist():
+                if (common := math.lcm(common, denominator)) > LARGEST:
+                    break
+            else:
+                scales = common // values.denominators.astype(np.int64)
+                if np.abs(values.numerators * scales.astype(float)).max() < 2**62:
+                    return values.numerators * scales, common
+    elif values.dtype.kind != "O":
+        return values, 1
+    items = to_list(values)
+    if not {int, mpq}.issuperset(map(type, items)):
+        return objects(items), 1
+    denominators = {item.denominator for item in items}
+    longest = 2 * max(denominators).bit_length() + 256
+    common = gmpy2.mpz(1)
+    for denominator in denominators:
+        if (common := gmpy2.lcm(common, denominator)).bit_length() > longest:
+            return objects(items), 1
+    scaled = to_vector([int(item.numerator * (common // item.denominator)) for item in items])
+    assert not isinstance(scaled, Ratios)
+    return scaled, int(common)
+
+
+def python_numbers(array: Array) -> Array:
+    """An array on which arithmetic can neither overflow nor underflow."""
+    if array.dtype.kind == "f":
+        return objects(list(map(mpfr, array.tolist())))
+    return (array.view(np.int8) if array.dtype.kind == "b" else array).astype(object, copy=False)
+
+
+def total_reach(array: Any) -> float:
+    """A bound on every partial sum of machine numbers, give or take rounding."""
+    return float(np.abs(array).sum(dtype=float))
