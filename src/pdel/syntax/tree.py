@@ -39,7 +39,9 @@ class Node:
     def children(self) -> list[Node]:
         found: list[Node] = []
         for field in self.fields():
-            found += [part for part in (field if type(field) is tuple else (field,)) if isinstance(part, Node)]
+            found += [
+                part for part in (field if type(field) is tuple else (field,)) if isinstance(part, Node)
+            ]
         return found
 
     def walk(self) -> Iterator[Node]:
