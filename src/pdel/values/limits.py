@@ -25,6 +25,10 @@ class Limits:
     draws = 1_000_000  # draws in one run of a stochastic program
     traces = 10_000_000  # traces of a stochastic program that are enumerated
     branches = 1_000_000  # open branches of a stochastic program's tree
+    entries = 5_000_000  # names, rows and probabilities that a POMDP file sets
+    machines = 200_000  # finite state machines or policy trees that are enumerated
+    models = 1_000_000  # models that one planning belief ranges over
+    lookahead = 20_000_000  # numbers that one best response holds, over all its beliefs
 
     def names(self) -> list[str]:
         return [name for name, value in vars(Limits).items() if isinstance(value, int) and name[0] != "_"]
