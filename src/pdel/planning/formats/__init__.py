@@ -1,0 +1,1 @@
+"""The files of the field: problems in `.POMDP` and `.dpomdp`, and machines in JSON."""
