@@ -7,7 +7,9 @@ from pathlib import Path
 from benchmarks.harness import Goal, Row
 from benchmarks.measure import Result
 
-HEADER = "| Work | pdel | Memory | Peers (time, memory: pdel's speed-up) | Goal | Result |\n|---|--:|--:|---|---|---|"
+HEADER = """\
+| Work | pdel | Memory | Peers: pdel's speed-up | Goal | Result |
+|---|--:|--:|---|---|---|"""
 
 
 def hardware() -> str:
