@@ -19,8 +19,11 @@ class Limits:
     rounds = 100_000  # rounds of one `while` loop
     members = 5_000_000  # members of one list, set, map or distribution
     digits = 100_000  # digits of an exact number
+    degree = 2_000  # power of one parameter in a symbolic number
+    terms = 100_000  # terms of a symbolic number
     worlds = 100_000_000  # rows of the table engine
     nodes = 2**25  # nodes of the diagram engine
+    bits = 20_000  # variables of the diagram engine, each of which takes some of the C stack
     choices = 5_000  # branching choices in one trace of a stochastic program that is re-run
     draws = 1_000_000  # draws in one run of a stochastic program
     traces = 10_000_000  # traces of a stochastic program that are enumerated

@@ -1,0 +1,286 @@
+"""The `Space` protocol on decision diagrams."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import reduce, wraps
+from typing import Any, TypeVar, cast
+
+from gmpy2 import mpq
+from oxidd.util import DDMemoryError
+
+from pdel.engines.budget import Budget
+from pdel.engines.diagram import arithmetic, measures, operators
+from pdel.engines.diagram.cells import Chain, Sight, view
+from pdel.engines.diagram.columns import Listed, Sliced, Truth, is_rational, truth, whole
+from pdel.engines.diagram.decisions import Cases, Test, join, split
+from pdel.engines.diagram.draws import Draw, about, loose_draw, new_draw, not_rational, settle
+from pdel.engines.diagram.order import BDD, Order
+from pdel.engines.space import Mask, Move, Partition, Term, Weights, unchanged
+from pdel.values import numbers
+from pdel.values.distribution import Distribution
+from pdel.values.limits import limits
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _guarded(operation: F) -> F:
+    """Collect garbage when it is due, and refuse work that the nodes cannot hold."""
+
+    @wraps(operation)
+    def run(space: DiagramSpace, *arguments: Any, **named: Any) -> Any:
+        order = space.order
+        try:
+            result = operation(space, *arguments, **named)
+        except DDMemoryError:
+            if not order.recover():
+                raise order.overflow() from None
+            return run(space, *arguments, **named)
+        order.account()
+        return result
+
+    return cast(F, run)
+
+
+class DiagramSpace:
+    """The worlds are the settings of the bits that satisfy the `law`. `capacity` lowers `limits.nodes`."""
+
+    def __init__(
+        self, capacity: int | None = None, budget: Budget | None = None, order: Order | None = None
+    ) -> None:
+        self.order = order or Order(min(limits.nodes, capacity or limits.nodes), budget or Budget())
+        self._draws: tuple[Draw, ...] = ()
+        self._law = self.order.true
+        self._waiting: tuple[Draw, ...] = ()  # draws whose domain is not yet part of the law
+        self._placed = -1  # how many bits had a place when those were last looked at
+        self._sights: dict[Partition, Sight] = {}
+
+    def _next(self, law: BDD, draws: tuple[Draw, ...] = ()) -> Move:
+        space = DiagramSpace(order=self.order)
+        space._law, space._draws, space._waiting = law, self._draws + draws, self._waiting + draws
+        return Move(space, unchanged)
+
+    @property
+    def law(self) -> BDD:
+        """It covers the draws that have a place, so read it after the terms are settled."""
+        if self._placed != len(self.order.blocks):
+            domains = [draw.domain for draw in self._waiting if draw.variables is not None]
+            law = self._law & self.order.conjoin(sorted(domains, key=lambda domain: domain.node_level() or 0))
+            waiting = tuple(draw for draw in self._waiting if draw.variables is None)
+            self._law, self._waiting, self._sights, self._placed = law, waiting, {}, len(self.order.blocks)
+        return self._law
+
+    def _digit(self, mask: Mask) -> BDD:
+        """A mask's diagram as it stands, which may be over the template."""
+        if type(mask) is Truth:
+            return mask.digits[0]
+        if isinstance(mask, Listed):  # something else only in worlds that do not matter
+            codes = [code for code, value in enumerate(mask.table) if value is True]
+            return arithmetic.exactly(self.order, mask.digits, codes[0]) if codes else self.order.false
+        return self.order.true if mask is True else self.order.false
+
+    def _function(self, mask: Mask) -> BDD:
+        if isinstance(mask, Sliced) and mask.draw:
+            settle([mask])
+        return self._digit(mask)
+
+    def _cases(self, terms: Sequence[Term], care: Mask) -> tuple[Draw | None, Cases]:
+        matter = self._function(care)
+        draw = loose_draw(terms)
+        worlds = matter & self.law
+        return draw, split(self.order, terms, worlds & draw.domain if draw else worlds)
+
+    # Operations on terms.
+
+    def negate(self, a: Any) -> Mask:
+        return about(a.draw, truth(~self._digit(a)))
+
+    @_guarded
+    def connect(self, operator: str, a: Any, b: Any) -> Mask:
+        draw = loose_draw((a, b)) if a.draw or b.draw else None
+        x, y = self._digit(a), self._digit(b)
+        return about(draw, truth(x & y if operator == "and" else x | y if operator == "or" else x ^ y))
+
+    @_guarded
+    def select(self, condition: Any, then: Term, otherwise: Term) -> Term:
+        draw = loose_draw((condition, then, otherwise))
+        return about(draw, join(self.order, [Test(self._digit(condition), ~0, ~1)], [then, otherwise]))
+
+    @_guarded
+    def apply(self, function: Callable[..., Any], terms: Sequence[Term], care: Mask) -> Term:
+        draw, cases = self._cases(terms, care)
+        return about(draw, join(self.order, cases.tests, [function(*values) for values in cases.values]))
+
+    @_guarded
+    def compute(self, operator: str, a: Term, b: Term, care: Mask) -> Term | None:
+        draw = loose_draw((a, b))
+        return about(draw, operators.compute(self.order, operator, a, b))
+
+    # Looking at worlds.
+
+    @_guarded
+    def exists(self, mask: Any) -> bool:
+        draw = loose_draw((mask,)) if mask.draw else None
+        function = self._digit(mask)
+        return ((function & draw.domain if draw else function) & self.law).satisfiable()
+
+    def _whole_worlds(self, mask: Mask) -> tuple[BDD, list[int]]:
+        """The worlds of a mask over every bit of this space, and those bits."""
+        function = self._function(mask)
+        for draw in self._waiting:
+            draw.place()
+        return function & self.law, [bit for draw in self._draws for bit in draw.variables or ()]
+
+    @_guarded
+    def count(self, mask: Mask) -> int:
+        worlds, bits = self._whole_worlds(mask)
+        variables = self.order.manager.num_vars()
+        return worlds.sat_count(variables) >> (variables - len(bits))
+
+    @_guarded
+    def pick(self, mask: Mask) -> Mask:
+        worlds, bits = self._whole_worlds(mask)
+        manager, setting = self.order.manager, worlds.pick_cube() or []
+        bits.sort(key=manager.var_to_level)
+        return truth(
+            self.order.conjoin([manager.var(bit) if setting[bit] else manager.not_var(bit) for bit in bits])
+        )
+
+    @_guarded
+    def distinct(self, terms: Sequence[Term], care: Mask) -> list[tuple[Any, ...]]:
+        return self._cases(terms, care)[1].values
+
+    @_guarded
+    def cases(
+        self, terms: Sequence[Term], care: Mask, function: Callable[[tuple[Any, ...], Mask], Term]
+    ) -> Term:
+        settle(terms)
+        _, cases = self._cases(terms, care)
+        results = [
+            function(values, truth(worlds)) for values, worlds in zip(cases.values, cases.worlds, strict=True)
+        ]
+        if cases.tests:
+            for result in results:
+                settle([result])
+        return join(self.order, cases.tests, results)
+
+    # Cells.
+
+    def refine(self, partition: Partition, columns: Sequence[Any]) -> Partition:
+        return Chain(partition, columns) if columns else partition
+
+    def meet(self, partitions: Sequence[Partition]) -> Partition:
+        first, *others = [each for each in partitions if each] or [None]
+        return self.refine(first, [column for each in others for column in each.all_columns()])
+
+    def _sight(self, partition: Partition) -> Sight:
+        """Like the law, it is to be read after the terms are settled."""
+        if self._placed != len(self.order.blocks) or partition not in self._sights:
+            seen = view(self.order, partition)
+            sight = Sight(self.order, seen, self.law)
+            self._sights[partition] = sight
+        return self._sights[partition]
+
+    @_guarded
+    def touch(self, partition: Partition, mask: Mask) -> Mask:
+        if type(mask) is bool:
+            return mask
+        function = self._function(mask)
+        sight = self._sight(partition)
+        return truth(sight.view.to_worlds(sight.cells(function)))
+
+    @_guarded
+    def varies(self, partition: Partition, column: Any, among: Mask) -> Mask:
+        within = self._function(among)
+        if column.draw:
+            settle([column])
+        sight, cells = self._sight(partition), self.order.false
+        for digit in column.digits:
+            cells |= sight.cells(within & digit) & sight.cells(within & ~digit)
+        return truth(sight.view.to_worlds(cells))
+
+    @_guarded
+    def reach(self, partitions: Sequence[Partition], mask: Mask, among: Mask) -> Mask:
+        reached, within = self._function(mask), self._function(among)
+        for partition in partitions:
+            view(self.order, partition)
+        sights = [self._sight(partition) for partition in partitions]
+        within &= self.law
+        reached &= within
+        idle = turn = 0
+        while idle < len(sights):  # until no agent adds a world
+            sight = sights[turn % len(sights)]
+            wider = sight.view.to_worlds(sight.cells(reached)) & within
+            reached, idle, turn = wider, idle + 1 if wider == reached else 1, turn + 1
+            self.order.account()
+        return True if reached == self.law else truth(reached)
+
+    # Measures.
+
+    def weigh(self, weights: Weights, factor: Any) -> Weights:
+        if not factor.is_exact and not all(is_rational(value) for (value,) in self.distinct([factor], True)):
+            raise not_rational()
+        return Chain(weights, [factor])
+
+    def _per_cell(
+        self,
+        weights: Weights,
+        partition: Partition,
+        term: Term,
+        among: Mask,
+        care: Mask,
+        summarise: Callable[..., Any],
+    ) -> Term:
+        if not isinstance(term, Sliced):
+            return summarise([(term, mpq(1))])
+        settle([term])
+        within, matter = self._function(among), self._function(care)
+        view(self.order, partition)
+        for draw in self._waiting:
+            if draw.parents:  # it has more worlds in one place than in another
+                draw.place()
+        markers = measures.product(self.order, weights)
+        sight = self._sight(partition)
+        worlds = sight.worlds if care is True else sight.worlds & sight.cells(matter)
+        worlds = worlds & within & markers
+        return (
+            measures.per_cell(self.order, worlds, sight.view, term, summarise) if worlds.satisfiable() else 0
+        )
+
+    @_guarded
+    def expect(self, weights: Weights, partition: Partition, term: Term, among: Mask, care: Mask) -> Term:
+        return self._per_cell(weights, partition, term, among, care, _mean)
+
+    @_guarded
+    def tabulate(self, weights: Weights, partition: Partition, term: Term, among: Mask, care: Mask) -> Term:
+        return self._per_cell(weights, partition, term, among, care, _distribution)
+
+    # New spaces.
+
+    @_guarded
+    def draw(self, distribution: Term) -> tuple[Move, Term, Term]:
+        if isinstance(distribution, Sliced):
+            settle([distribution])
+            cases, parents = self._cases([distribution], True)[1], distribution.digits
+        else:
+            cases, parents = Cases([(distribution,)], [], []), ()
+        draw, value, chance = new_draw(self.order, cases, parents)
+        return self._next(self._law, (draw,) if draw else ()), value, chance
+
+    @_guarded
+    def restrict(self, mask: Any) -> Move:
+        return self._next(self._function(mask) & self.law)
+
+    def merge(
+        self, columns: Sequence[Any], partitions: Sequence[Partition], weights: Sequence[Weights]
+    ) -> tuple[Move, list[Weights]] | None:
+        return None  # diagrams already share what such worlds have in common
+
+
+def _mean(chances: list[tuple[Any, Any]]) -> Any:
+    products = (numbers.multiply(int(v) if type(v) is bool else v, whole(p)) for v, p in chances)
+    return reduce(numbers.add, products)
+
+
+def _distribution(chances: list[tuple[Any, Any]]) -> Distribution[Any]:
+    return Distribution([(value, whole(chance)) for value, chance in chances])
