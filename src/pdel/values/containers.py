@@ -39,8 +39,12 @@ def make_set(values: Iterable[Any]) -> frozenset[Any]:
     return frozenset(unified(tuple(values)))
 
 
+def range_ends(low: Any, high: Any) -> tuple[int, int]:
+    return numbers.whole(low, "the start of a range"), numbers.whole(high, "the end of a range")
+
+
 def between(low: Any, high: Any) -> tuple[int, ...]:
-    low, high = (numbers.whole(end, "each end of a range") for end in (low, high))
+    low, high = range_ends(low, high)
     check_size(high - low + 1, f"the range {brief(low)}..{brief(high)}")
     return tuple(range(low, high + 1))
 
@@ -87,7 +91,9 @@ def item(target: Any, *indexes: Any) -> Any:
             if equal(key, index):
                 return target[key]
         raise NoValue(f"the map has no key {brief(index)}")
-    hint = "read a distribution with `prob(d, v)`" if isinstance(target, Distribution) else "index a list or map"
+    hint = (
+        "read a distribution with `prob(d, v)`" if isinstance(target, Distribution) else "index a list or map"
+    )
     raise PdelError(f"the {kind_of(target)} {brief(target)} has no items to index", hint)
 
 
@@ -100,12 +106,16 @@ def position(length: int, index: Any) -> int:
 def unpack(value: Any, size: int) -> tuple[Any, ...]:
     if type(value) is tuple and len(value) == size:
         return value
-    raise PdelError(f"cannot unpack {brief(value)} into {size} names", "give one name for each item of the list")
+    raise PdelError(
+        f"cannot unpack {brief(value)} into {size} names", "give one name for each item of the list"
+    )
 
 
 def replace(items: Any, index: Any, value: Any) -> tuple[Any, ...]:
     if type(items) is not tuple:
-        raise PdelError(f"`replace` needs a list, but got {brief(items)}", "write `replace(list, index, value)`")
+        raise PdelError(
+            f"`replace` needs a list, but got {brief(items)}", "write `replace(list, index, value)`"
+        )
     at = position(len(items), index)
     return (*items[:at], value, *items[at + 1 :])
 

@@ -51,7 +51,9 @@ class _Unsafe(Exception):
 
 
 def compute(operator: str, a: Term, b: Term) -> Term | None:
-    kinds = {term.kind if type(term) is TableColumn else _CONSTANT_KINDS.get(type(term), "O") for term in (a, b)}
+    kinds = {
+        term.kind if type(term) is TableColumn else _CONSTANT_KINDS.get(type(term), "O") for term in (a, b)
+    }
     if "O" in kinds:
         return _equal_objects(operator, a, b)
     if "b" in kinds and (len(kinds) > 1 or operator not in ("=", "!=")):
@@ -108,7 +110,9 @@ def _on_integers(operator: str, x: Any, y: Any) -> Any:
         y = _without_zeros(y)
     if operator == "mod":  # numpy's `//` is far faster than its `%`
         multiples = np.floor_divide(x, y, dtype=dtype)
-        return np.subtract(x, np.multiply(multiples, y, out=multiples, dtype=dtype), out=multiples, dtype=dtype)
+        return np.subtract(
+            x, np.multiply(multiples, y, out=multiples, dtype=dtype), out=multiples, dtype=dtype
+        )
     return _FUNCTIONS[operator](x, y, dtype=dtype)
 
 

@@ -123,8 +123,10 @@ def values_at(term: Term, wider: Span, positions: Array) -> list[Any]:
 class Combinations:
     """The combinations of values that some terms take in the rows that matter."""
 
-    def __init__(self, terms: Sequence[Term], care: Mask) -> None:
-        self.groups = groups = joint([term.by_object for term in terms if type(term) is TableColumn])
+    def __init__(self, terms: Sequence[Term], care: Mask, thorough: bool = False) -> None:
+        """Equal distributions may make two combinations, unless this is `thorough`."""
+        parts = {t: t.by_value if thorough else t.by_object for t in terms if type(t) is TableColumn}
+        self.groups = groups = joint(list(parts.values()))
         self.found = np.arange(groups.groups) if care is True else meets(groups, care).nonzero()[0]
         examples = self.found
         if groups.labels is not None:
@@ -134,7 +136,7 @@ class Combinations:
         # A column with one value everywhere takes no part in the grouping, or in its span.
         self.values = [
             values_at(term, term.span, np.zeros(1, dtype=np.intp)) * len(examples)
-            if type(term) is TableColumn and term.by_object.groups == 1
+            if type(term) is TableColumn and parts[term].groups == 1
             else values_at(term, groups.span, examples)
             for term in terms
         ]

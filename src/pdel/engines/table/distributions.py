@@ -88,7 +88,9 @@ def look_up(source: Term, value: Term) -> Term | None:
     if not all(Distribution in type(each).__mro__ for each in sources.values[0]):
         return None
     source_is_outer = sources.groups.span.inner >= values.groups.span.inner
-    pairs = pairing(*((sources.groups, values.groups) if source_is_outer else (values.groups, sources.groups)))
+    pairs = pairing(
+        *((sources.groups, values.groups) if source_is_outer else (values.groups, sources.groups))
+    )
     if pairs.groups > 16 * pairs.span.size:
         return None
     listing, indexes = listed(sources.values[0])

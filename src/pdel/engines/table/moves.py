@@ -74,10 +74,14 @@ class Selection(Carrier):
             wider = cover([span, self.span])
             source = Grouping(span, array, span.size)
             if wider == self.span:
-                moved = source.at(wider, self.kept) if array is None else gather(array, span, wider, self.kept)
+                moved = (
+                    source.at(wider, self.kept) if array is None else gather(array, span, wider, self.kept)
+                )
             else:
                 shape = -1, self.span.size, self.span.inner // wider.inner
-                moved = spread(source.at(span), span, wider).reshape(shape).take(self.kept, axis=1).reshape(-1)
+                moved = (
+                    spread(source.at(span), span, wider).reshape(shape).take(self.kept, axis=1).reshape(-1)
+                )
             self._done[key] = array, (Span(len(moved), wider.inner), moved)
         return self._done[key][1]  # type: ignore[no-any-return]
 
@@ -101,5 +105,9 @@ class Selection(Carrier):
         if span := self._aside(old.span):
             return Grouping(span, old.labels, old.groups)
         span, labels = self._select(old.labels, old.span)
-        cells = grouping(span, labels, old.groups) if old.groups >= span.size else Grouping(span, labels, old.groups)
+        cells = (
+            grouping(span, labels, old.groups)
+            if old.groups >= span.size
+            else Grouping(span, labels, old.groups)
+        )
         return cells if cells.groups > 1 else None

@@ -11,7 +11,15 @@ import numpy as np
 
 from pdel.engines.space import Mask, Move, Partition, Term, Weights, unchanged
 from pdel.engines.table import arithmetic, cells, sums
-from pdel.engines.table.columns import Combinations, TableColumn, apply, column, meets, per_group, side_by_side
+from pdel.engines.table.columns import (
+    Combinations,
+    TableColumn,
+    apply,
+    column,
+    meets,
+    per_group,
+    side_by_side,
+)
 from pdel.engines.table.distributions import listed, look_up
 from pdel.engines.table.layout import ONE_GROUP, Grouping, Span, joint
 from pdel.engines.table.moves import Selection, Stretch
@@ -55,12 +63,16 @@ class TableSpace:
         vectors = [term.values if type(term) is TableColumn else to_vector([term]) for term in branches]
         if kind(vectors[0]) == kind(vectors[1]) and kind(vectors[0]) in "bi":
             span, codes, (test, *sides) = side_by_side([condition, *branches])
-            x, y = (side if type(side) is np.ndarray else one for side, one in zip(sides, vectors, strict=True))
+            x, y = (
+                side if type(side) is np.ndarray else one for side, one in zip(sides, vectors, strict=True)
+            )
             return TableColumn(span, codes, np.where(test, x, y))
         places = []
         for term, start in zip(branches, (0, len(vectors[0])), strict=True):
             is_column = type(term) is TableColumn
-            places.append(term.with_values(np.arange(start, start + len(term.values))) if is_column else start)
+            places.append(
+                term.with_values(np.arange(start, start + len(term.values))) if is_column else start
+            )
         chosen = self.select(condition, *places)
         # Through `Selection`, so that values no row has any longer are dropped.
         joined = TableColumn(chosen.span, chosen.dense, concatenate(vectors))
@@ -88,15 +100,11 @@ class TableSpace:
         return column(Span(self.rows, 1), None, chosen)
 
     def distinct(self, terms: Sequence[Term], care: Mask) -> list[tuple[Any, ...]]:
-        found = Combinations(terms, care).tuples()
-        told_apart = [term for term in terms if type(term) is TableColumn and term.kind != "O"]
-        if len(told_apart) < len(terms) and len(found) > len(Combinations(told_apart, care).found):
-            groups = joint([term.by_value for term in terms if type(term) is TableColumn])
-            if np.count_nonzero(meets(groups, care)) < len(found):
-                return list(dict.fromkeys(found))  # equal distributions were kept apart
-        return found
+        return Combinations(terms, care, thorough=True).tuples()
 
-    def cases(self, terms: Sequence[Term], care: Mask, function: Callable[[tuple[Any, ...], Mask], Term]) -> Term:
+    def cases(
+        self, terms: Sequence[Term], care: Mask, function: Callable[[tuple[Any, ...], Mask], Term]
+    ) -> Term:
         combinations = Combinations(terms, care)
         groups, everything = combinations.groups, Span(self.rows, 1)
         results, pieces, places = [], [], []

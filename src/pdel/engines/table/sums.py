@@ -75,7 +75,9 @@ def add_up(labels: Array, groups: int, terms: Array) -> Array:
     return sums
 
 
-def _quotients(tops: Array, bottoms: Array, approximate: bool, whole: Array | None, zero: Array | None) -> Vector:
+def _quotients(
+    tops: Array, bottoms: Array, approximate: bool, whole: Array | None, zero: Array | None
+) -> Vector:
     """`tops / bottoms`. An approximate result is exactly 1 where `whole`, and approximately 0 where `zero`."""
     kinds = {tops.dtype.kind, bottoms.dtype.kind}
     if "O" not in kinds:

@@ -70,7 +70,9 @@ def to_vector(values: Sequence[Any]) -> Vector:
             return objects(values)
         if numerators.min(initial=0) >= -LARGEST:
             return Ratios(numerators, denominators)
-    elif kinds <= {int, mpfr} and all(TINY < abs(v) < HUGE if type(v) is mpfr else v in (0, 1) for v in values):
+    elif kinds <= {int, mpfr} and all(
+        TINY < abs(v) < HUGE if type(v) is mpfr else v in (0, 1) for v in values
+    ):
         return np.array([ALMOST_ONE if v == 1 and type(v) is mpfr else float(v) for v in values])
     return objects(values)
 

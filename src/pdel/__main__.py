@@ -1,0 +1,6 @@
+"""`python -m pdel`."""
+
+from pdel.cli.main import main
+
+if __name__ == "__main__":
+    main()

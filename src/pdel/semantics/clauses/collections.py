@@ -1,0 +1,204 @@
+"""Lists, sets, maps, comprehensions and indexing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from pdel.engines.space import Column, Mask
+from pdel.semantics.clauses.logic import conjunction, truth
+from pdel.semantics.evaluator import Evaluator, clause
+from pdel.semantics.partial import Gap, Partial, Value, parts, undefined
+from pdel.semantics.state import Scope, member_name
+from pdel.semantics.terms import Bundle, bundle, fixed_members, is_constant
+from pdel.syntax.expressions import Comprehension, Expression, Index, ListOf, MapOf, Name, Range, SetOf
+from pdel.values import containers
+from pdel.values.kinds import Map, NoValue
+
+
+@clause(ListOf)
+def _list(ev: Evaluator, node: ListOf, scope: Scope, care: Mask) -> Value:
+    return ev.operate(node.members, scope, care, lambda members, _: bundle(members))
+
+
+@clause(SetOf)
+def _set(ev: Evaluator, node: SetOf, scope: Scope, care: Mask) -> Value:
+    return ev.operate(node.members, scope, care, lambda members, worlds: ev.as_set(bundle(members), worlds))
+
+
+@clause(MapOf)
+def _map(ev: Evaluator, node: MapOf, scope: Scope, care: Mask) -> Value:
+    def entries(*both: Any) -> Map:
+        return Map(zip(both[: len(node.keys)], both[len(node.keys) :], strict=True))
+
+    return ev.operate(
+        node.keys + node.values, scope, care, lambda terms, worlds: ev.apply(entries, terms, worlds)
+    )
+
+
+@clause(Range)
+def _range(ev: Evaluator, node: Range, scope: Scope, care: Mask) -> Value:
+    return ev.operate(
+        [node.low, node.high], scope, care, lambda ends, w: ev.apply(containers.between, ends, w)
+    )
+
+
+def spread(ev: Evaluator, source: Any, care: Mask) -> Bundle:
+    """Any collection as a bundle of its members. Each guard holds in some world of `care`."""
+    if type(source) is Bundle:
+        if not source.guarded:
+            return source
+        kept = [
+            pair
+            for pair in zip(source.members, source.guards, strict=True)
+            if ev.exists(ev.both(pair[1], care))
+        ]
+        return Bundle([member for member, _ in kept], [guard for _, guard in kept])
+    listed = ev.apply(containers.members, [source], care)
+    if not isinstance(listed, Column):
+        return Bundle(listed)
+    length = ev.apply(len, [listed], care)
+    members, guards = [], []
+    for position in range(max(ev.values(length, care))):
+        guards.append(ev.apply(position.__lt__, [length], care))
+        members.append(ev.apply(containers.item, [listed, position], ev.both(care, guards[-1])))
+    return Bundle(members, guards)
+
+
+class Iteration:
+    """Runs a comprehension's clauses, and calls `visit(scope, where)` for each element, until it returns true.
+
+    `where` is the worlds that have the element. Undefined collections and filters end up in `gaps`.
+    """
+
+    def __init__(
+        self, ev: Evaluator, node: Comprehension, care: Mask, visit: Callable[[Scope, Mask], bool]
+    ) -> None:
+        self.ev = ev
+        self.node = node
+        self.care = care
+        self.visit = visit
+        self.gaps: list[Gap] = []
+        self.steps = 0
+
+    def run(self, scope: Scope, where: Mask = True, level: int = 0) -> bool:
+        ev, clauses = self.ev, self.node.clauses
+        if level == len(clauses):
+            return self.visit(scope, where)
+        current = clauses[level]
+        term, missing, gaps = parts(ev.value(current.collection, scope, ev.both(self.care, where)))
+        self.gaps += ev.confine(gaps, where)
+        if term is None:
+            return False
+        where = ev.without(where, missing)
+        source = spread(ev, term, ev.both(self.care, where))
+        self.steps += len(source.members)
+        containers.check_size(self.steps // 4, "the comprehension")
+        for member, guard in zip(source.members, source.guards, strict=True):
+            for held, worlds in self._holdings(member, ev.both(where, guard), scope, level):
+                inner = {**scope, **held}
+                if current.filters:
+                    care = ev.both(self.care, worlds)
+                    passes = conjunction(ev, current.filters, inner, care)
+                    if type(passes) is Partial:
+                        self.gaps += ev.confine(passes.gaps, worlds)
+                    holds = passes if type(passes) is bool else truth(ev, passes, care)[0]
+                    if not ev.exists(ev.both(care, holds)):
+                        continue
+                    worlds = worlds if ev.within(care, holds) else ev.both(worlds, holds)
+                if self.run(inner, worlds, level + 1):
+                    return True
+        return False
+
+    def _holdings(self, member: Any, where: Mask, scope: Scope, level: int) -> list[tuple[Scope, Mask]]:
+        """The loop's variables with their values, split into constants if they are read in other worlds."""
+        ev, names = self.ev, self.node.clauses[level].names
+        if is_constant(member):
+            return [(bind(names, member), where)]
+        care = ev.both(self.care, where)
+        if ev.read_in_place(names, self._readers(level), scope):
+            if len(names) == 1:
+                return [({names[0]: member}, where)]
+            items = fixed_members(member)
+            if items is None or len(items) != len(names):
+                whole = ev.apply(containers.unpack, [member, len(names)], care)
+                items = [ev.apply(containers.item, [whole, position], care) for position in range(len(names))]
+            return [(dict(zip(names, items, strict=True)), where)]
+        member = ev.pack(member, care)
+        values = ev.values(member, care)
+        return [(bind(names, value), ev.both(where, ev.equal_to(member, value, care))) for value in values]
+
+    def _readers(self, level: int) -> list[Any]:
+        node = self.node
+        return [
+            *node.clauses[level].filters,
+            *node.clauses[level + 1 :],
+            node.element,
+            node.value or node.element,
+        ]
+
+
+def bind(names: Sequence[str], value: Any) -> Scope:
+    if len(names) == 1:
+        return {names[0]: value}
+    return dict(zip(names, containers.unpack(value, len(names)), strict=True))
+
+
+@clause(Comprehension)
+def _comprehension(ev: Evaluator, node: Comprehension, scope: Scope, care: Mask) -> Value:
+    members: list[Any] = []
+    guards: list[Mask] = []
+
+    def visit(inner: Scope, where: Mask) -> bool:
+        worlds = ev.both(care, where)
+        element = ev.value(node.element, inner, worlds)
+        if node.value is not None:
+            element = ev.listing([element, ev.value(node.value, inner, worlds)], worlds)
+        if type(element) is Partial:
+            iteration.gaps += ev.confine(element.gaps, where)
+            element = element.term
+        if element is not None:
+            members.append(element)
+            guards.append(where)
+        return False
+
+    def finish(terms: list[Any], worlds: Mask) -> Value:
+        if node.kind == "list":
+            return terms[0]
+        return ev.as_set(terms[0], worlds) if node.kind == "set" else ev.apply(Map, terms, worlds)
+
+    iteration = Iteration(ev, node, care, visit)
+    iteration.run(scope)
+    containers.check_size(len(members), "the comprehension")
+    return ev.strict([ev.partial(bundle(members, guards), iteration.gaps, care)], care, finish)
+
+
+@clause(Index)
+def _index(ev: Evaluator, node: Index, scope: Scope, care: Mask) -> Value:
+    family = ev.family(node.target, scope) if type(node.target) is Name else None
+    if family is None:
+        return ev.operate(
+            [node.target, *node.indexes], scope, care, lambda t, w: _item(ev, t[0], t[1:], w, node)
+        )
+
+    def member(index: tuple[Any, ...], worlds: Mask) -> Value:
+        value = family.members.get(index)
+        if value is None:
+            return undefined(f"there is no `{member_name(str(node.target), index)}`", node)
+        return ev.stored(value, worlds)
+
+    return ev.operate(node.indexes, scope, care, lambda index, worlds: ev.by_cases(index, worlds, member))
+
+
+def _item(ev: Evaluator, target: Any, indexes: list[Any], care: Mask, origin: Expression) -> Value:
+    if type(target) is not Bundle or target.guarded:
+        return ev.call(containers.item, [target, *indexes], care, origin)
+
+    def member(index: tuple[Any, ...], worlds: Mask) -> Value:
+        try:
+            found = target.members[containers.position(len(target.members), index[0])]
+        except NoValue as reason:
+            return undefined(str(reason), origin)
+        return _item(ev, found, indexes[1:], worlds, origin) if indexes[1:] else found
+
+    return ev.by_cases(indexes[:1], care, member)

@@ -1,0 +1,172 @@
+"""Calls: of built-in functions, `def`s and models."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from pdel.engines.space import Column, Mask
+from pdel.semantics.clauses.arithmetic import binary
+from pdel.semantics.clauses.collections import Iteration, spread
+from pdel.semantics.clauses.logic import add_operand
+from pdel.semantics.clauses.names import expand
+from pdel.semantics.evaluator import Evaluator, clause
+from pdel.semantics.partial import Gap, Junction, Partial, Value, parts
+from pdel.semantics.state import Definition, Scope
+from pdel.semantics.terms import Bundle, bundle, fixed_members, is_constant
+from pdel.syntax.expressions import Call, Comprehension, ListOf
+from pdel.values import chance, containers, numbers
+from pdel.values.kinds import sort_key
+
+_ON_CONSTANTS: dict[str, Callable[..., Any]] = {
+    "abs": numbers.absolute,
+    "floor": numbers.floor,
+    "ceil": numbers.ceil,
+    "exp": numbers.exp,
+    "log": numbers.log,
+    "sqrt": numbers.sqrt,
+    "subsets": containers.subsets,
+    "permutations": containers.permutations,
+    "uniform": chance.uniform,
+    "flip": chance.flip,
+    "bernoulli": chance.bernoulli,
+    "binomial": chance.binomial,
+    "weighted": chance.weighted,
+    "softmax": chance.softmax,
+    "mean": chance.mean,
+    "KL": chance.divergence,
+}
+
+
+@clause(Call)
+def _call(ev: Evaluator, node: Call, scope: Scope, care: Mask) -> Value:
+    name = node.function
+    if declared := ev.declared(name, scope):
+        if type(declared) is Definition:
+            return expand(ev, declared, node.arguments, scope, care)
+        return ev.operate(node.arguments, scope, care, lambda t, w: ev.calls.value(ev, declared, t, w, node))
+    if name in _ON_FORMULAS:
+        return _ON_FORMULAS[name](ev, node, scope, care)
+    if name in _ON_TERMS:
+        return ev.operate(
+            node.arguments, scope, care, lambda terms, worlds: _ON_TERMS[name](ev, terms, worlds, node)
+        )
+    if name not in _ON_CONSTANTS:
+        raise ev.unknown(name)
+    return ev.operate(
+        node.arguments, scope, care, lambda t, worlds: ev.call(_ON_CONSTANTS[name], t, worlds, node)
+    )
+
+
+def _indicator(ev: Evaluator, terms: list[Any], care: Mask, node: Call) -> Value:
+    return ev.select(ev.mask(terms[0], care), 1, 0)
+
+
+def _total(ev: Evaluator, terms: list[Any], care: Mask, node: Call) -> Value:
+    """`sum`, `prod` and `count`."""
+    operator, neutral = ("*", 1) if node.function == "prod" else ("+", 0)
+    source = spread(ev, terms[0], care)
+    result: Value = neutral
+    for member, guard in zip(source.members, source.guards, strict=True):
+        if node.function == "count":
+            member = _indicator(ev, [member], ev.both(care, guard), node)
+        result = binary(ev, operator, result, ev.select(guard, member, neutral, care), care, node)
+    return result
+
+
+def _extreme(ev: Evaluator, terms: list[Any], care: Mask, node: Call) -> Value:
+    """`min` and `max`."""
+    source = spread(ev, terms[0] if len(terms) == 1 else bundle(terms), care)
+    best, begun = None, False
+    for member, guard in zip(source.members, source.guards, strict=True):
+        if ev.exists(contest := ev.both(care, ev.both(guard, begun))):
+            member = ev.select(begun, binary(ev, node.function, best, member, contest, node), member, care)
+        best = member if best is None else ev.select(guard, member, best, care)
+        begun = ev.either(begun, guard)
+    return ev.partial(best, [Gap(ev.negate(begun), "the collection is empty", node)], care)
+
+
+def _length(ev: Evaluator, terms: list[Any], care: Mask, node: Call) -> Value:
+    if type(terms[0]) is Bundle:
+        return _total(ev, [Bundle([1] * len(terms[0].members), terms[0].guards)], care, node)
+    return ev.apply(lambda source: len(containers.collection(source)), terms, care)
+
+
+def _replace(ev: Evaluator, terms: list[Any], care: Mask, node: Call) -> Value:
+    source, index, value = terms
+    if (members := fixed_members(source)) is not None and is_constant(index):
+        terms = [tuple(members), index, value]
+        return ev.strict(
+            [ev.call(lambda: containers.replace(*terms), [], care, node)], care, lambda t, _: bundle(t[0])
+        )
+    return ev.call(containers.replace, terms, care, node)
+
+
+_ON_TERMS: dict[str, Callable[[Evaluator, list[Any], Mask, Call], Value]] = {
+    "I": _indicator,
+    "sum": _total,
+    "prod": _total,
+    "count": _total,
+    "min": _extreme,
+    "max": _extreme,
+    "len": _length,
+    "replace": _replace,
+    "prob": lambda ev, terms, care, node: binary(ev, "prob", terms[0], terms[1], care, node),
+}
+
+
+def _quantifier(ev: Evaluator, node: Call, scope: Scope, care: Mask) -> Value:
+    """`all` and `any` look at the members one by one, since one can settle it though another is undefined."""
+    junction = Junction(ev, node.function == "any", care)
+    source, scope = ev.unfold(node.arguments[0], scope)
+    if type(source) is Comprehension and source.kind != "map":
+        element = source.element
+        iteration = Iteration(
+            ev, source, care, lambda inner, where: add_operand(ev, junction, element, inner, where)
+        )
+        iteration.run(scope)
+        junction.gaps += iteration.gaps
+    elif type(source) is ListOf:
+        for member in source.members:
+            if add_operand(ev, junction, member, scope):
+                break
+    elif family := ev.family(source, scope):
+        for value in family.ordered:
+            junction.add(ev.stored(value, care))
+    else:
+        term, missing, gaps = parts(ev.value(source, scope, care))
+        junction.gaps += gaps
+        members = Bundle([]) if term is None else spread(ev, term, ev.without(care, missing))
+        for value, guard in zip(members.members, members.guards, strict=True):
+            junction.add(value, ev.without(guard, missing))
+    return junction.value()
+
+
+def _defined(ev: Evaluator, node: Call, scope: Scope, care: Mask) -> Value:
+    return ev.negate(parts(ev.value(node.arguments[0], scope, care))[1])
+
+
+def _values(ev: Evaluator, node: Call, scope: Scope, care: Mask) -> Value:
+    live, calls = ev.state.live, ev.state.calls
+    value = ev.value(node.arguments[0], scope, live)
+    if type(value) is Partial:
+        gaps = [gap._replace(worlds=ev.touch(calls, ev.both(gap.worlds, live))) for gap in value.gaps]
+        live = ev.without(live, ev.touch(calls, ev.both(value.missing, live)))
+        value = ev.partial(value.term, gaps, care)
+
+    def listed(terms: list[Any], worlds: Mask) -> Value:
+        term = ev.unify(terms[0], live)
+        if calls is None or not isinstance(term, Column):
+            return tuple(sorted(ev.values(term, live), key=sort_key))
+        return ev.apply(containers.members, [ev.space.tabulate(None, calls, term, live, worlds)], worlds)
+
+    return ev.strict([value], care, listed)
+
+
+_ON_FORMULAS: dict[str, Callable[[Evaluator, Call, Scope, Mask], Value]] = {
+    "all": _quantifier,
+    "any": _quantifier,
+    "defined": _defined,
+    "values": _values,
+}
+BUILT_IN = frozenset({*_ON_CONSTANTS, *_ON_TERMS, *_ON_FORMULAS})
