@@ -1,0 +1,109 @@
+"""Answers as text for a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from heapq import nlargest
+from typing import TYPE_CHECKING, Any
+from unicodedata import combining, east_asian_width
+
+from gmpy2 import mpfr, mpq
+
+from pdel.values.distribution import Distribution
+from pdel.values.kinds import sort_key
+from pdel.values.text import decimal, show
+
+if TYPE_CHECKING:
+    from pdel.answers import Answer
+
+_BAR = 20  # characters for a probability of 1
+_EIGHTHS = "▏▎▍▌▋▊▉"
+_WIDEST = 60  # a longer entry sticks out of its column, so that one huge number does not pad every row
+
+
+def printable(text: str) -> str:
+    """The text with each control character but the line feed spelled out, so that no terminal obeys it."""
+    if text.replace("\n", "").isprintable():
+        return text
+    return "".join([c if c.isprintable() or c == "\n" else _escape(ord(c)) for c in text])
+
+
+def _escape(code: int) -> str:
+    return f"\\u{code:04x}" if code <= 0xFFFF else f"\\U{code:08x}"
+
+
+def value_text(value: Any) -> str:
+    """A value, with its decimal beside it if it is a fraction."""
+    return f"{show(value)} ({decimal(value)})" if type(value) is mpq else printable(show(value))
+
+
+def is_plottable(value: Any) -> bool:
+    return type(value) in (int, mpq, mpfr)
+
+
+def listed(chances: Distribution[Any], most: int | None = None) -> list[tuple[Any, Any]]:
+    """The values in order with their probabilities: all, or the `most` likeliest."""
+    pairs = list(chances.items())
+    if most is not None and len(pairs) > most:
+        comparable = all(map(is_plottable, chances.values()))
+        pairs = nlargest(most, pairs, key=lambda pair: pair[1]) if comparable else pairs[:most]
+    return sorted(pairs, key=lambda pair: sort_key(pair[0]))
+
+
+def columns(rows: Sequence[Sequence[str]], margin: str = "") -> list[str]:
+    """Rows of equal length as lines, aligned on the left."""
+    sizes = [[_width(entry) for entry in row] for row in rows]
+    widths = [
+        max([size for size in column if size <= _WIDEST], default=0) for column in zip(*sizes, strict=True)
+    ]
+    lines = []
+    for row, own in zip(rows, sizes, strict=True):
+        padded = [entry + " " * (width - size) for entry, size, width in zip(row, own, widths, strict=True)]
+        lines.append((margin + "  ".join(padded)).rstrip())
+    return lines
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    return sum([0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text])
+
+
+def _bar(chance: Any) -> str:
+    whole, rest = divmod(round(float(chance) * _BAR * 8), 8) if is_plottable(chance) else (0, 0)
+    return "█" * whole + (_EIGHTHS[rest - 1] if rest else "")
+
+
+def distribution_lines(chances: Distribution[Any], most: int | None = None) -> list[str]:
+    rows = [(value_text(value), value_text(chance), _bar(chance)) for value, chance in listed(chances, most)]
+    rest = [f"… and {len(chances) - len(rows):,} more, none of them likelier"] * (len(rows) < len(chances))
+    return columns([("value", "probability", ""), *rows]) + rest
+
+
+def _reading(chances: Distribution[Any], most: int | None) -> tuple[str, list[str]]:
+    """What fits on the first line, and the table under it."""
+    if len(chances) > 1:
+        return "", distribution_lines(chances, most)
+    (value,) = chances
+    if isinstance(value, Distribution):
+        return "the distribution", distribution_lines(value, most)
+    return value_text(value), []
+
+
+def _under(label: str, first: str, rest: list[str]) -> list[str]:
+    return [f"{label}: {first}".rstrip(), *["  " + line for line in rest]]
+
+
+def answer_text(answer: Answer, *, query: bool = True, most: int | None = None) -> str:
+    """The answer, under its query if that is wanted. A table gets at most `most` rows."""
+    first, rest = "", []
+    for region, chances in answer.findings:
+        if region is None:
+            first, rest = _reading(chances, most)
+        else:
+            rest += _under(f"when {region}", *_reading(chances, most))
+    rest += [printable(note) for note in answer.notes]
+    if query or first:
+        lines = _under(printable(answer.text), first, rest) if query else [first, *["  " + r for r in rest]]
+        return "\n".join(lines)
+    return "\n".join(rest)
