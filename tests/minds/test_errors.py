@@ -168,6 +168,7 @@ def test_memoised_recursion_that_never_ends(monkeypatch):
         (lambda r: r.flip([0.5]), "cannot be a weight"),
         (lambda r: r.flip(float("nan")), "cannot be a weight"),
         (lambda r: r.dist({1: float("inf")}), "cannot be a weight"),
+        (lambda r: r.dist({1: [0.5]}), "cannot be a weight"),
         (lambda r: r.dist([(0.5, "a")]), "needs a mapping"),
         (lambda r: r.uniform(6), "needs a collection"),
         (lambda r: r.uniform(range(10**30)), "too many members"),

@@ -235,6 +235,19 @@ def test_work_after_the_choices_or_under_once_is_not_repeated(infer):
     assert (done.count("before"), done.count("after")) == (2, 16)
 
 
+def test_once_holds_in_a_search_that_is_long_enough_to_be_probed_for_endless_loops():
+    done = []
+
+    def program(random):
+        random.once(lambda: done.append("start"))
+        x = random.flip()
+        random.once(lambda: done.append(x))
+        random.uniform(range(1500))
+
+    exact_reify(program)
+    assert done == ["start", True, False]
+
+
 def test_a_nested_sampler_does_not_start_afresh_for_each_of_its_picks():
     done = []
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
 
 from pdel.minds.misuse import check_program
 from pdel.minds.odds import Odds
@@ -13,6 +13,8 @@ from pdel.minds.weights import ONE, Weight, credit, publish_table
 from pdel.values.distribution import Distribution
 from pdel.values.errors import LimitExceeded, PdelError
 from pdel.values.limits import limits
+
+T = TypeVar("T")
 
 _FIRST_PROBE = 1024  # runs
 _POSITIONS = range(-1, 5)
@@ -46,12 +48,12 @@ def enumerate_traces(program: Program[Any]) -> dict[Any, Weight]:
     for runs in range(limits.traces):
         if runs == probe_at:
             probe_at *= 4
-            for start in (0, len(trace) // 2):
+            for start in (forks[0][0], forks[len(forks) // 2][0]):
                 for position in _POSITIONS:
                     _probe(program, trace[:start], position)
         value = Run(trace, choose)._execute(program)
         if value is not FAILED:
-            credit(table, ((value, weight),))
+            credit(table, value, weight)
         while forks:
             at, kind, key, before, rest = forks[-1]
             if option := next(rest, None):
@@ -62,6 +64,15 @@ def enumerate_traces(program: Program[Any]) -> dict[Any, Weight]:
         else:
             return table
     raise too_many("traces")
+
+
+class _Probe(Run):
+    __slots__ = ()
+
+    def _keep(self, thunk: Callable[[], T]) -> T:
+        if self._at >= self._known:
+            self._fail()  # give up, since the search would do this work a second time
+        return super()._keep(thunk)
 
 
 def _probe(program: Program[Any], trace: Trace, position: int) -> None:
@@ -81,7 +92,7 @@ def _probe(program: Program[Any], trace: Trace, position: int) -> None:
 
     try:
         # Cut off from the outer levels, so that it changes no world. A run that needs one proves nothing.
-        call_at(None, lambda: Run(trace, choose)._execute(program))
+        call_at(None, lambda: _Probe(trace, choose)._execute(program))
     except LimitExceeded:
         raise
     except PdelError:

@@ -19,7 +19,7 @@ from pdel.values.limits import limits
 
 P = ParamSpec("P")
 T = TypeVar("T")
-Solved: TypeAlias = tuple[Sequence[Any], Odds]
+Solved: TypeAlias = tuple[Sequence[Any], Odds, None]
 
 _ON_THE_STACK = 12  # calls inside one another before the Python stack is unwound
 
@@ -46,7 +46,7 @@ class Memo(Generic[P, T]):
 
     def table(self, /, *args: P.args, **kwargs: P.kwargs) -> Distribution[Any]:
         """What `exact_reify` gives for these arguments."""
-        values, odds = self._solve(args, kwargs)
+        values, odds, _ = self._solve(args, kwargs)
         return publish_table({values[index]: weight for index, weight in odds.options()})
 
     def clear(self) -> None:
@@ -142,7 +142,7 @@ class _Agenda:
                 del self.waiting[call]
         if self.unwinding:  # a bare `except` swallowed the signal, so the table is worthless
             raise Stop
-        call.memo._solved[call] = tuple(table), Odds(list(table.values()))
+        call.memo._solved[call] = tuple(table), Odds(list(table.values())), None
 
 
 def _abort(error: PdelError) -> PdelError:

@@ -6,7 +6,8 @@ from bisect import bisect
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any
+from types import NoneType
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from pdel.minds.misuse import brief, caller, misuse
 from pdel.minds.weights import ONE, ZERO, Weight, read_weight
@@ -22,13 +23,20 @@ _REMEMBERED = 1024  # programs meet the same few odds again and again
 class Odds:
     """The positions that have a positive weight, and their weights."""
 
-    __slots__ = ("_bounds", "_options", "size", "total")
+    __slots__ = ("_bounds", "_normalised", "_options", "_total", "size")
 
     def __init__(self, weights: Sequence[Weight]) -> None:
         self._options = [option for option in enumerate(weights) if option[1]]
         self._bounds: list[float] | None = None
         self.size = len(self._options)
-        self.total: Weight = sum(weights, ZERO)
+        self._total: Weight | None = None
+        self._normalised: Odds | None = None
+
+    @property
+    def total(self) -> Weight:
+        if self._total is None:  # enumeration never asks, and a sum of long fractions is costly
+            self._total = sum([weight for _, weight in self._options], ZERO)
+        return self._total
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Odds) and (self.size, self._options) == (other.size, other._options)
@@ -39,10 +47,12 @@ class Odds:
     def normalised(self) -> Odds:
         if self.total == 1:
             return self
-        odds = Odds(())
-        odds._options = [(index, weight / self.total) for index, weight in self._options]
-        odds.size, odds.total = self.size, ONE
-        return odds
+        if self._normalised is None:
+            odds, total = Odds(()), self.total
+            odds._options = [(index, weight / total) for index, weight in self._options]
+            odds.size, odds._total = self.size, ONE
+            self._normalised = odds
+        return self._normalised
 
     def sample(self, generator: Random) -> int:
         if self._bounds is None:
@@ -57,7 +67,7 @@ class EvenOdds(Odds):
 
     def __init__(self, size: int) -> None:
         super().__init__(())
-        self.size, self.total = size, ONE
+        self.size, self._total = size, ONE
 
     def options(self) -> list[tuple[int, Weight]]:
         if self.size > limits.members:
@@ -69,6 +79,11 @@ class EvenOdds(Odds):
     def sample(self, generator: Random) -> int:
         return generator.randrange(self.size)
 
+
+# The values, their weights, and a mapping that stands for both, if there is one. A re-run that passes the
+# same distribution, or an equal dict, can be handed one of these very values.
+DistKey: TypeAlias = tuple[Sequence[Any], Odds | tuple[Any, ...], Mapping[Any, Any] | None]
+_INTERCHANGEABLE = frozenset({NoneType, bool, int, str})
 
 # Each kind of draw describes itself by a key, which a re-run only compares. These make its odds.
 
@@ -98,13 +113,14 @@ def of_uniform(items: Sequence[Any]) -> Odds:
 _of_size = lru_cache(_REMEMBERED)(EvenOdds)
 
 
-def of_dist(key: tuple[Sequence[Any], Odds | tuple[Any, ...]]) -> Odds:
+def of_dist(key: DistKey) -> Odds:
     weights = key[1]
     if isinstance(weights, Odds):
         return weights
-    if len(weights) <= 16 and {int, float}.issuperset(map(type, weights)):  # cheaper to hash than to read
-        return _of_few_weights(*weights)
-    return _of_weights(*weights)
+    try:
+        return (_of_few_weights if len(weights) <= 32 else _of_many_weights)(*weights)
+    except TypeError:  # not hashable, so no number
+        return _of_weights(*weights)
 
 
 def _of_weights(*weights: Any) -> Odds:
@@ -112,6 +128,7 @@ def _of_weights(*weights: Any) -> Odds:
 
 
 _of_few_weights = lru_cache(_REMEMBERED, typed=True)(_of_weights)
+_of_many_weights = lru_cache(16, typed=True)(_of_weights)
 
 
 def of_pick(odds: Odds) -> Odds:
@@ -125,23 +142,23 @@ class _ReadTables:
     """
 
     def __init__(self) -> None:
-        self._keys: dict[int, tuple[Distribution[Any], tuple[Sequence[Any], Odds]]] = {}
+        self._keys: dict[int, DistKey] = {}
         self._entries = 0
 
-    def key(self, table: Distribution[Any]) -> tuple[Sequence[Any], Odds]:
+    def key(self, table: Distribution[Any]) -> DistKey:
         known = self._keys.get(id(table))
         if known is None:
             if len(self._keys) >= _REMEMBERED or self._entries > _REMEMBERED**2:
                 self._keys, self._entries = {}, 0
-            known = self._keys[id(table)] = table, (tuple(table), _of_weights(*table.values()))
+            known = self._keys[id(table)] = tuple(table), _of_weights(*table.values()), table
             self._entries += len(table)
-        return known[1]
+        return known
 
 
 _read_tables = _ReadTables()
 
 
-def dist_key(weights: Mapping[Any, Any]) -> tuple[Sequence[Any], Odds | tuple[Any, ...]]:
+def dist_key(weights: Mapping[Any, Any]) -> DistKey:
     """The values and the weights of a mapping, as they are now."""
     if type(weights) is Distribution:
         return _read_tables.key(weights)
@@ -150,15 +167,19 @@ def dist_key(weights: Mapping[Any, Any]) -> tuple[Sequence[Any], Odds | tuple[An
             f"`dist` needs a mapping from values to weights, not {brief(weights)}",
             "write `random.dist({value: weight, …})`; `minds.collate` makes one from (value, weight) pairs",
         )
-    return tuple(weights), tuple(weights.values())
+    values = tuple(weights)
+    copy = dict(weights) if _INTERCHANGEABLE.issuperset(map(type, values)) else None
+    return values, tuple(weights.values()), copy
 
 
 def in_order(items: Iterable[Any]) -> Sequence[Any]:
     """The items as they are now, in an order that is the same in every run and every process."""
     if isinstance(items, (set, frozenset)):
+        if set(map(type, items)) in ({int}, {str}):
+            return tuple(sorted(items))
         if any(repr(item) == object.__repr__(item) for item in items):
             raise misuse("a set of these objects has no lasting order", "give `uniform` a list")
-        return tuple(sorted(items, key=None if {int}.issuperset(map(type, items)) else repr))
+        return tuple(sorted(items, key=repr))
     if type(items) is not list and not isinstance(items, Iterable):
         raise misuse(
             f"`uniform` needs a collection, not {brief(items)}",

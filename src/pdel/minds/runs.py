@@ -5,7 +5,7 @@ Python cannot copy a continuation, so a trace stands in for one. Between draws t
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, NoReturn, TypeAlias, TypeVar
 
 from pdel.minds.misuse import brief, caller, misuse
@@ -80,6 +80,43 @@ class Run(Source):
             raise self._diverged("failed" if outcome is FAILED else "returned")
         return value if outcome is None else outcome
 
+    # Most draws are replayed, so each kind takes a short cut when it plainly asks what it asked before.
+
+    def flip(self, p: Any = 0.5) -> bool:
+        at = self._at
+        if at < self._known and innermost() is self:
+            kind, key, index = self._trace[at]
+            if key is p and kind is of_flip:
+                self._at = at + 1
+                return not index
+        return not self._decide(of_flip, p)
+
+    def uniform(self, items: Iterable[T]) -> T:
+        at = self._at
+        if at < self._known and innermost() is self:
+            kind, key, index = self._trace[at]
+            if kind is of_uniform and (key is items or (type(items) is type(key) is range and key == items)):
+                self._at = at + 1
+                return key[index]  # type: ignore[index, no-any-return]
+        return Source.uniform(self, items)
+
+    def dist(self, weights: Mapping[T, Any]) -> T:
+        at = self._at
+        if at < self._known and innermost() is self:
+            kind, key, index = self._trace[at]
+            if kind is of_dist and (
+                key[2] is weights is not None or (type(weights) is type(key[2]) is dict and key[2] == weights)
+            ):
+                self._at = at + 1
+                return key[0][index]  # type: ignore[no-any-return]
+        return Source.dist(self, weights)
+
+    def fail(self) -> NoReturn:
+        if self._outcome is None and innermost() is self:
+            self._outcome = FAILED
+            raise Stop
+        Source.fail(self)
+
     def _level(self) -> Run:
         return self
 
@@ -88,11 +125,8 @@ class Run(Source):
             return self._decide_from_inside(kind, key)
         at = self._at
         if at < self._known:
-            kind_before, key_before, index = self._trace[at]
-            if kind_before is not kind or key_before is not key:
-                self._compare(kind, key)
-            self._at = at + 1
-            return index  # type: ignore[no-any-return]
+            replayed: int = self._replay(kind, key)
+            return replayed
         if self._outcome is not None:
             raise Stop
         try:
@@ -121,12 +155,12 @@ class Run(Source):
         """A list that is shared by all the runs that come by this point of the trace."""
         if self._outcome is not None:
             raise Stop
+        note: list[Any] = []
         if self._at < self._known:
-            self._compare(kind, key)
+            note = self._replay(kind, key)
         else:
-            self._trace.append((kind, key, []))
-        note: list[Any] = self._trace[self._at][2]
-        self._at += 1
+            self._trace.append((kind, key, note))
+            self._at += 1
         return note
 
     def _keep(self, thunk: Callable[[], T]) -> T:
@@ -147,17 +181,17 @@ class Run(Source):
             self._outcome = error
         return error
 
-    def _compare(self, kind: object, key: Any) -> None:
-        kind_before, key_before, _ = self._trace[self._at]
-        if kind_before == kind:
-            try:
-                if key_before == key:
-                    return
-            except (ValueError, TypeError):  # arrays have no truth value
-                pass
-            if alike(key_before, key):
-                return
-        raise self._abort(self._diverged(f"asked for {_describe(kind, key)}"))
+    def _replay(self, kind: object, key: Any) -> Any:
+        """The recorded answer, if this is the request that was recorded."""
+        kind_before, key_before, answer = self._trace[self._at]
+        try:
+            equal = key_before is key or bool(key_before == key)
+        except Exception:  # options may be anything, such as arrays, which have no truth value
+            equal = False
+        if kind_before != kind or not (equal or alike(key_before, key)):
+            raise self._abort(self._diverged(f"asked for {_describe(kind, key)}"))
+        self._at += 1
+        return answer
 
     def _diverged(self, now: str) -> PdelError:
         kind, key, _ = self._trace[self._at]
@@ -174,7 +208,7 @@ def _describe(kind: Any, key: Any) -> str:
         return f"an outer level's {_describe(kind[1], key)}"
     name = _KINDS.get(kind, kind)
     if kind is of_dist:
-        values, weights = key
+        values, weights, _ = key
         key = values if isinstance(weights, Odds) else dict(zip(values, weights, strict=True))
     return f"{name}({brief(key)})" if kind in (of_flip, of_uniform, of_dist) else str(name)
 

@@ -10,7 +10,7 @@ from pdel.minds.plain import is_plain
 from pdel.minds.runs import FAILED, Run, too_deep
 from pdel.minds.sources import Kind, Program, Source, check_source, innermost, running
 from pdel.minds.tree import Open, Walk, branches_of
-from pdel.minds.weights import ONE, ZERO, Weight, credit, publish_table
+from pdel.minds.weights import ONE, Weight, credit, publish_table
 from pdel.values.distribution import Distribution
 from pdel.values.limits import limits
 
@@ -40,7 +40,7 @@ def rejection_reify(random: Source, program: Program[Any], samples: int) -> Dist
         weight = share
         value = Run([], choose)._execute(program)
         if value is not FAILED:
-            credit(table, ((value, weight),))
+            credit(table, value, weight)
     return publish_table(table)
 
 
@@ -107,7 +107,7 @@ def sample_reify(random: Source, program: Program[Any], samples: int, depth: int
                     step.following[index] = following
             step = following
             for value, weight in step.finished.items():
-                table[value] = table.get(value, ZERO) + weight
+                credit(table, value, weight)
     return publish_table(table)
 
 

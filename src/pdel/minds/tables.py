@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from pdel.minds.misuse import brief, misuse, not_hashable
 from pdel.minds.tree import Tree
-from pdel.minds.weights import credit, publish_table, read_weight
+from pdel.minds.weights import Weight, credit, publish_table, read_weight
 from pdel.values.distribution import Distribution
 
 Table: TypeAlias = Mapping[Any, Any] | Tree | Iterable[tuple[Any, Any]]
@@ -18,8 +18,12 @@ def collate(*tables: Table) -> Distribution[Any]:
 
     Each argument is a mapping, some (value, weight) pairs, or a tree, whose finished values count.
     """
-    pairs = [(value, read_weight(weight)) for table in tables for value, weight in _pairs(table)]
-    return publish_table(credit({}, [pair for pair in pairs if pair[1]]))
+    collated: dict[Any, Weight] = {}
+    for table in tables:
+        for value, number in _pairs(table):
+            if weight := read_weight(number):
+                credit(collated, value, weight)
+    return publish_table(collated)
 
 
 def at_least(p: Any, value: Any, table: Table) -> bool:

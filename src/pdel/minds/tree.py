@@ -35,7 +35,7 @@ class Walk:
             if type(outcome) is Fork:
                 survivors.append((outcome, weight))
             elif outcome is not FAILED:
-                credit(self.finished, ((outcome, weight),))
+                credit(self.finished, outcome, weight)
             if not run._closed:
                 self.closed = False
             if not run._plain:
@@ -105,7 +105,8 @@ def explore(tree: Tree, depth: int | None = None) -> Tree:
     for program, branches in _by_program(tree.branches):
         walk = Walk(program)
         still_open += [Branch(program, trace, weight) for trace, weight in walk.explore(branches, depth)]
-        credit(finished, walk.finished.items())
+        for value, weight in walk.finished.items():
+            credit(finished, value, weight)
     return Tree(publish_table(finished), tuple(still_open))
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational, Real
@@ -60,11 +60,9 @@ def publish_table(table: Mapping[Any, Weight]) -> Distribution[Any]:
     return Distribution({value: publish(weight) for value, weight in table.items()})
 
 
-def credit(table: dict[Any, Weight], pairs: Iterable[tuple[Any, Weight]]) -> dict[Any, Weight]:
-    """Add each weight to its value's entry in the table."""
-    for value, weight in pairs:
-        try:
-            table[value] = table.get(value, ZERO) + weight
-        except TypeError:
-            raise not_hashable(value) from None
-    return table
+def credit(table: dict[Any, Weight], value: Any, weight: Weight) -> None:
+    try:
+        before = table.get(value)
+    except TypeError:
+        raise not_hashable(value) from None
+    table[value] = weight if before is None else before + weight
