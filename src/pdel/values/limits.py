@@ -32,6 +32,7 @@ class Limits:
     machines = 200_000  # finite state machines or policy trees that are enumerated
     models = 1_000_000  # models that one planning belief ranges over
     lookahead = 20_000_000  # numbers that one best response holds, over all its beliefs
+    grid = 1_000  # cells, and agents, of the ambulance world
 
     def names(self) -> list[str]:
         return [name for name, value in vars(Limits).items() if isinstance(value, int) and name[0] != "_"]
