@@ -82,7 +82,9 @@ class Space(Protocol):
     def distinct(self, terms: Sequence[Term], care: Mask) -> list[tuple[Any, ...]]:
         """Each combination of the terms' values found in `care`, once, in any order."""
 
-    def cases(self, terms: Sequence[Term], care: Mask, function: Callable[[tuple[Any, ...], Mask], Term]) -> Term:
+    def cases(
+        self, terms: Sequence[Term], care: Mask, function: Callable[[tuple[Any, ...], Mask], Term]
+    ) -> Term:
         """Call `function(values, worlds)` for each combination in `care`, and join the results."""
 
     # Cells.

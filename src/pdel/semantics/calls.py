@@ -7,6 +7,7 @@ fails, until the call at fault stands alone.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,7 +17,7 @@ from pdel.semantics.evaluator import Evaluator, key_of
 from pdel.semantics.mentions import mentions
 from pdel.semantics.partial import Partial, Value, Values
 from pdel.semantics.script import Diverged, Script, Session
-from pdel.semantics.state import Definition, Family, State
+from pdel.semantics.state import VARIES, Definition, Family, State
 from pdel.semantics.steps.draws import split
 from pdel.semantics.steps.information import NoSurvivor
 from pdel.semantics.steps.queries import Returned
@@ -25,7 +26,7 @@ from pdel.syntax.expressions import Call
 from pdel.syntax.statements import Model
 from pdel.values import chance
 from pdel.values.errors import DoesNotFit, PdelError
-from pdel.values.kinds import NoValue, identity
+from pdel.values.kinds import NoValue, identities, identity
 from pdel.values.limits import limits
 from pdel.values.text import brief
 
@@ -34,7 +35,6 @@ Batch = dict[Any, Arguments]  # by the identity of the arguments
 _NESTED = 24  # calls run inside one another on Python's stack; deeper ones go back to the explicit stack
 _BATCH_ROWS = 2**24
 _REMEMBERED = 64  # tables of results, each for one model and the top-level values that it reads
-_VARIES = object()
 
 
 class _Frame:
@@ -46,6 +46,7 @@ class _Frame:
         self.batches = [batch]
         self.site = site
         self.size = len(batch)
+        self.is_running = False
 
     def halve(self) -> None:
         calls = list(self.batches.pop().items())
@@ -69,19 +70,12 @@ class Calls:
         self._constants: dict[str, Any] = {}
         self._tables: dict[str, dict[Any, Any]] = {}
         self._stack: list[_Frame] = []
-        self._running: dict[tuple[str, Any], _Frame] = {}
-        self._failed: dict[tuple[str, Any], PdelError] = {}
+        self._running: defaultdict[str, dict[Any, _Frame]] = defaultdict(dict)
+        self._failed: defaultdict[str, dict[Any, PdelError]] = defaultdict(dict)
         self._nested = self._waiting = 0
 
     def top_level(self, name: str) -> Any:
         """What a model sees under a top-level name."""
-        held = self._constant(name)
-        if held is _VARIES:
-            cause = f"`{name}` differs between the worlds of the top level, so a model cannot read it"
-            raise PdelError(cause, "pass it to the model as an argument")
-        return held
-
-    def _constant(self, name: str) -> Any:
         if name not in self._constants:
             self._constants[name] = self._only_value(self.top.names.get(name))
         return self._constants[name]
@@ -89,18 +83,18 @@ class Calls:
     def _only_value(self, held: Any) -> Any:
         if type(held) is Family:
             members = {index: self._only_value(value) for index, value in held.members.items()}
-            return _VARIES if any(value is _VARIES for value in members.values()) else Family(members)
+            return VARIES if any(value is VARIES for value in members.values()) else Family(members)
         values = Values(self.top.space)
         if type(held) is Partial:
             held = values.partial(held.term, held.gaps, True)
             if type(held) is Partial:
                 return (
-                    _VARIES
+                    VARIES
                     if held.term is not None
                     else held._replace(gaps=(held.gaps[0]._replace(worlds=True),))
                 )
         found = [held] if is_constant(held) else values.values(values.unify(held, True), True)
-        return found[0] if len(found) == 1 else _VARIES
+        return found[0] if len(found) == 1 else VARIES
 
     def _results(self, model: Model) -> dict[Any, Any]:
         """The results known for a model, given all that it may read at the top level."""
@@ -109,7 +103,7 @@ class Calls:
             pending = [model.name]
             while pending:
                 if (name := pending.pop()) not in read:
-                    held = self._constant(name)
+                    held = self.top_level(name)
                     read[name] = (
                         identity(tuple(held.members.items())) if type(held) is Family else key_of(held)
                     )
@@ -127,12 +121,13 @@ class Calls:
         """The call's distribution in each world of `care`."""
         results = self._results(model)
         terms = [ev.pack(term, care) for term in arguments]
-        needed = {identity(values): values for values in ev.distinct(terms, care)}
-        if batch := {key: values for key, values in needed.items() if key not in results}:
+        needed = ev.distinct(terms, care)
+        keys = identities(needed)
+        if batch := {key: values for key, values in zip(keys, needed, strict=True) if key not in results}:
             self._solve(_Frame(model, results, batch, site))
 
         def result(*values: Any) -> Any:
-            found = results[identity(values)]
+            found = results[values if keys is needed else identity(values)]
             if type(found) is NoValue:
                 raise NoValue(*found.args)
             return found
@@ -160,19 +155,20 @@ class Calls:
 
     def _check(self, frame: _Frame) -> None:
         name = frame.model.name
-        for key in frame.batches[0] if self._stack else ():
-            if error := self._failed.get((name, key)):
-                raise error.with_traceback(None)
-            if owner := self._running.get((name, key)):
-                if len(owner.batches[-1]) == 1:
-                    cause = f"this call of `{name}` needs its own result"
-                    raise PdelError(cause, "pass a depth that goes down, and stop at 0", frame.site.place)
-                while self._stack[-1] is not owner:
-                    self._pop()
-                self._release(owner)
-                owner.halve()
-                raise _Postponed
-        for limit, size in (("calls", len(self._stack)), ("waiting", self._waiting)):
+        batch, running = frame.batches[0], self._running[name]
+        if failed := self._failed[name].keys() & batch.keys():
+            raise self._failed[name][failed.pop()].with_traceback(None)
+        if not running.keys().isdisjoint(batch.keys()):
+            owner = next(running[key] for key in batch if key in running)
+            if len(owner.batches[-1]) == 1:
+                cause = f"this call of `{name}` needs its own result"
+                raise PdelError(cause, "pass a depth that goes down, and stop at 0", frame.site.place)
+            while self._stack[-1] is not owner:
+                self._pop()
+            self._release(owner)
+            owner.halve()
+            raise _Postponed
+        for limit, size in (("calls", len(self._stack)), ("waiting", self._waiting + frame.size)):
             if size >= getattr(limits, limit):
                 remedy = "give it a depth that goes down and stop at 0"
                 error = limits.exceeded(
@@ -189,8 +185,11 @@ class Calls:
         name = frame.model.name
         while frame.batches:
             self._release(frame)
-            batch = frame.batches[-1] = {k: v for k, v in frame.batches[-1].items() if k not in frame.results}
-            self._running.update({(name, key): frame for key in batch})
+            batch = frame.batches[-1]
+            if not frame.results.keys().isdisjoint(batch.keys()):
+                batch = frame.batches[-1] = {k: v for k, v in batch.items() if k not in frame.results}
+            self._running[name].update(dict.fromkeys(batch, frame))
+            frame.is_running = True
             keys, groups = list(batch), []
             try:
                 found = self._run(frame.model, list(batch.values())) if batch else {}
@@ -206,9 +205,10 @@ class Calls:
         self._nested -= 1
 
     def _release(self, frame: _Frame) -> None:
-        for key in frame.batches[-1] if frame.batches else ():
-            if self._running.get((frame.model.name, key)) is frame:
-                del self._running[frame.model.name, key]
+        running = self._running[frame.model.name]
+        for key in frame.batches[-1] if frame.is_running else ():
+            del running[key]
+        frame.is_running = False
 
     def _pop(self) -> None:
         frame = self._stack.pop()
@@ -223,7 +223,7 @@ class Calls:
         if self._stack:
             frame = self._stack[-1]
             error.notes = _shortened([*error.notes, str(frame)], False)
-            self._failed[frame.model.name, next(iter(frame.batches[-1]))] = error
+            self._failed[frame.model.name][next(iter(frame.batches[-1]))] = error
             self._pop()
         if not self._stack:
             raise error
@@ -235,7 +235,7 @@ class Calls:
                 TableSpace(self.session.approximate, _BATCH_ROWS if batch[1:] else None), model, batch
             )
         except DoesNotFit as refusal:
-            if batch[1:] or self.session.approximate or refusal in self._failed.values():
+            if batch[1:] or self.session.approximate or refusal.notes:
                 raise
         from pdel.engines.diagram import DiagramSpace
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from pdel.engines.space import Column, Mask
 from pdel.semantics.mentions import mentions
 from pdel.semantics.partial import Partial, Value, Values
-from pdel.semantics.state import TOP, Definition, Family, Scope, State
+from pdel.semantics.state import TOP, VARIES, Definition, Family, Scope, State
 from pdel.semantics.terms import Bundle, bundle, is_constant
 from pdel.semantics.worlds import describe
 from pdel.syntax.expressions import Expression, Name
@@ -66,6 +66,8 @@ class Evaluator(Values):
         self.narrating = narrating
         self.depth = depth  # of `def`s
         self.supposed: str | None = None  # the option of a choice, which every `def` sees
+        self.habits: dict[Definition, Any] = {}
+        self.arguments: dict[Any, Argument] = {}  # so that equal ones are one
         self._shared: dict[Any, tuple[Mask, Value]] = {}
         self._bulky: dict[Any, None] = {}
 
@@ -113,6 +115,13 @@ class Evaluator(Values):
 
     def find(self, name: str, scope: Scope) -> Any:
         """What a name stands for, or None."""
+        held = scope[name] if name in scope else self.peek(name, scope)
+        if held is VARIES:
+            cause = f"`{name}` differs between the worlds of the top level, so a model cannot read it"
+            raise PdelError(cause, "pass it to the model as an argument")
+        return held
+
+    def peek(self, name: str, scope: Scope) -> Any:
         if name in scope:
             return scope[name]
         if not self.in_model:

@@ -15,6 +15,7 @@ from pdel.values.text import show
 
 Scope: TypeAlias = dict[str, Any]  # held values and the arguments of `def`s, by name
 TOP = " top"  # a key in the scope of a top-level `def`, whose other names no model's own may capture
+VARIES = object()  # what a model sees of a top-level variable that differs between worlds
 NARRATOR = " narrator"
 COMMON = " common"  # the measure of everybody whose own has not been set apart
 

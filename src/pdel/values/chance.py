@@ -40,7 +40,9 @@ def _positive(pairs: Iterable[tuple[Any, Any]], noun: str) -> Chances:
             raise PdelError(f"the {noun} of {brief(value)} is {brief(weight)}", f"a {noun} must be 0 or more")
         if side:
             kept.append((value, weight))
-    return Distribution(zip(unified([value for value, _ in kept]), [weight for _, weight in kept], strict=True))
+    return Distribution(
+        zip(unified([value for value, _ in kept]), [weight for _, weight in kept], strict=True)
+    )
 
 
 def _scaled(weights: Chances, by: Any) -> Chances:

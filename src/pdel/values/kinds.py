@@ -7,7 +7,8 @@ set a `frozenset`. The rest are `Map`, `Distribution` and `Agent`.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from gmpy2 import mpfr, mpq
@@ -129,6 +130,14 @@ def identity(value: Any) -> Any:
     if isinstance(value, Distribution):
         return Distribution, frozenset(map(identity, value.items()))
     return value
+
+
+def identities(values: Sequence[Any]) -> Sequence[Any]:
+    """The `identity` of each value, found at once if they are plain or are lists of plain values."""
+    kinds = set(map(type, values))
+    if kinds == {tuple}:
+        kinds = set(map(type, chain.from_iterable(values)))
+    return values if kinds <= _UNAMBIGUOUS else list(map(identity, values))
 
 
 _UNAMBIGUOUS = frozenset({int, mpq, str})

@@ -15,7 +15,7 @@ class Limits:
     nesting = 2_000  # brackets, operators and blocks inside one another
     recursion = 10_000  # uses of a `def` inside one another
     calls = 30_000  # calls of a `model` inside one another
-    waiting = 2_000_000  # calls of a `model` that have begun and wait for others
+    waiting = 1_000_000  # calls of a `model` that have begun and wait for others
     rounds = 100_000  # rounds of one `while` loop
     members = 5_000_000  # members of one list, set, map or distribution
     digits = 100_000  # digits of an exact number

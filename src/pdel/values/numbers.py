@@ -37,12 +37,16 @@ def number(value: Any) -> Any:
 def whole(value: Any, role: str) -> int:
     if type(value) is int:
         return value
-    raise PdelError(f"{role} must be a whole number, but is {brief(value)}", "round it with `floor` or `ceil`")
+    raise PdelError(
+        f"{role} must be a whole number, but is {brief(value)}", "round it with `floor` or `ceil`"
+    )
 
 
 def check_bits(bits: float) -> None:
     if bits > limits.digits * _BITS_PER_DIGIT:
-        raise limits.exceeded("digits", "an exact number has too many digits", "use `--float`")
+        raise limits.exceeded(
+            "digits", "an exact number has too many digits", "if it is a probability, use `--float`"
+        )
 
 
 def tidy(value: Any) -> Any:
@@ -158,7 +162,9 @@ def power(base: Any, exponent: Any) -> Any:
         return 1
     if type(base) is not mpfr and type(exponent) is mpq and exponent.denominator < 2**16:
         ratio = mpq(base)
-        roots = [gmpy2.iroot(part, int(exponent.denominator)) for part in (ratio.numerator, ratio.denominator)]
+        roots = [
+            gmpy2.iroot(part, int(exponent.denominator)) for part in (ratio.numerator, ratio.denominator)
+        ]
         if all(exact for _, exact in roots):
             return _whole_power(tidy(mpq(roots[0][0], roots[1][0])), int(exponent.numerator))
     return nonzero(mpfr(base) ** mpfr(exponent))

@@ -36,7 +36,9 @@ def from_python(value: Any, depth: int = 0) -> Any:
     if isinstance(value, str):
         return str(value)
     if isinstance(value, Mapping):
-        return Map((from_python(key, depth + 1), from_python(entry, depth + 1)) for key, entry in value.items())
+        return Map(
+            (from_python(key, depth + 1), from_python(entry, depth + 1)) for key, entry in value.items()
+        )
     if hasattr(value, "dtype") and hasattr(value, "tolist"):
         # As a Python float, a single-precision 0.1 would gain digits.
         narrow = value.ndim and value.dtype.kind == "f" and value.dtype.itemsize != 8
@@ -53,7 +55,9 @@ def from_python(value: Any, depth: int = 0) -> Any:
 def to_python(value: Any) -> Any:
     kind = type(value)
     if kind is mpq:
-        return int(value) if value.denominator == 1 else Fraction(int(value.numerator), int(value.denominator))
+        return (
+            int(value) if value.denominator == 1 else Fraction(int(value.numerator), int(value.denominator))
+        )
     if kind is mpfr:
         return float(value)
     if kind is Agent:

@@ -11,7 +11,7 @@ import numpy as np
 from gmpy2 import mpfr, mpq
 
 from pdel.engines.space import Term
-from pdel.engines.table.columns import TableColumn, column, side_by_side, value_keys
+from pdel.engines.table.columns import TableColumn, side_by_side, value_keys
 from pdel.engines.table.vectors import (
     ALMOST_ONE,
     HUGE,
@@ -58,14 +58,14 @@ def compute(operator: str, a: Term, b: Term) -> Term | None:
         return _equal_objects(operator, a, b)
     if "b" in kinds and (len(kinds) > 1 or operator not in ("=", "!=")):
         return None
-    span, codes, (x, y) = side_by_side([a, b])
+    make, (x, y) = side_by_side([a, b])
     try:
         if "f" in kinds:
             with np.errstate(all="raise"):
-                return column(span, codes, _on_doubles(operator, x, y))
+                return make(_on_doubles(operator, x, y))
         if "r" in kinds or operator == "/":
-            return column(span, codes, _on_ratios(operator, x, y))
-        return column(span, codes, _on_integers(operator, x, y))
+            return make(_on_ratios(operator, x, y))
+        return make(_on_integers(operator, x, y))
     except (_Unsafe, FloatingPointError):
         return None
 
@@ -77,7 +77,7 @@ def _equal_objects(operator: str, a: Term, b: Term) -> Term | None:
     values = to_list(a.values) + to_list(b.values)
     if not {str, tuple, frozenset, int, mpq}.issuperset(map(type, values)):
         return None
-    keys, _ = value_keys(objects(values), lambda value: value)
+    keys, _ = value_keys(objects(values), lambda each: each)
     return compute(operator, a.with_values(keys[: len(a.values)]), b.with_values(keys[len(a.values) :]))
 
 
@@ -171,6 +171,10 @@ def _doubles(x: Any) -> tuple[Any, Any]:
 def _on_doubles(operator: str, x: Any, y: Any) -> Array:
     if operator in _TESTS and type(y) is int and y == 0:
         return np.asarray(_TESTS[operator](x, 0))
+    if operator == "^" and type(y) in (int, mpq) and 0 < y < 2**20:
+        powers: Array = x ** (y if type(y) is int else float(y))
+        powers[(powers == 1) & (x != 1)] = ALMOST_ONE
+        return powers
     (a, a_exact), (b, b_exact) = _doubles(x), _doubles(y)
     both = a_exact & b_exact
     if operator in _TESTS:
@@ -178,15 +182,13 @@ def _on_doubles(operator: str, x: Any, y: Any) -> Array:
         if (close & ~(both & (a == b) & _plain(x) & _plain(y))).any():
             raise _Unsafe
         return np.asarray(_TESTS[operator](a, b))
-    if operator in ("//", "mod", "min", "max") or (operator == "^" and not (np.ndim(b) == 0 and b > 0)):
+    if operator in ("//", "mod", "min", "max", "^"):
         raise _Unsafe
     result: Array = _FUNCTIONS[operator](a, _without_zeros(b) if operator == "/" else b)
     if operator in "+-":
         if (~both & (abs(result) <= 2 * TOO_CLOSE * np.maximum(abs(a), abs(b)))).any():
             raise _Unsafe
         stays_exact = _plain(x) & _plain(y) & ((result == 0) | (result == 1))
-    elif operator == "^":
-        both, stays_exact = a_exact, True
     else:
         stays_exact = (result == 0) | ((result == 1) & _plain(x) & _plain(y))
     if (both & ~np.asarray(stays_exact)).any():

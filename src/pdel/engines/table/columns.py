@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,9 @@ from pdel.engines.space import Column, Mask, Term
 from pdel.engines.table.layout import Grouping, Span, cover, entries, gather, grouping, joint, spread
 from pdel.engines.table.vectors import Array, Ratios, Vector, kind, to_list, to_vector
 from pdel.values.distribution import Distribution
-from pdel.values.kinds import identity, is_exact
+from pdel.values.kinds import identities, is_exact
+
+Keys = Callable[[Sequence[Any]], Sequence[Any]]
 
 
 class TableColumn(Column):
@@ -21,8 +23,10 @@ class TableColumn(Column):
     So `P_A(φ)` is kept as one value for each cell, with the cells' labels as its codes.
     """
 
-    def __init__(self, span: Span, codes: Array | None, values: Vector) -> None:
+    def __init__(self, span: Span, codes: Array | None, values: Vector, support: Array | None = None) -> None:
+        """`support`, where it is known, lists in order the entries whose code is not 0."""
         self.span = span
+        self.support = support
         self.codes = codes
         self.values = values
         self.kind = kind(values)
@@ -47,36 +51,45 @@ class TableColumn(Column):
         return gather(self.dense, self.span, wider, positions)
 
     def with_values(self, values: Vector) -> TableColumn:
-        return TableColumn(self.span, self.codes, values)
+        return TableColumn(self.span, self.codes, values, self.support)
+
+    def true_entries(self) -> Array:
+        """The entries of the span at which a mask holds."""
+        holds: Any = self.values
+        if self.support is None or holds[0]:
+            return np.asarray(self.dense.nonzero()[0])
+        return self.support if holds[1:].all() else self.support[self.at(self.span, self.support)]
 
     @cached_property
     def by_value(self) -> Grouping:
         """The rows grouped by their value."""
-        return self._grouped(identity)
+        return self._grouped(identities)
 
     @cached_property
     def by_object(self) -> Grouping:
         """As `by_value`, but equal distributions may stay apart, since comparing them is slow."""
-        return self._grouped(_cheap_identity) if self.kind == "O" else self.by_value
+        return self._grouped(_cheap_identities) if self.kind == "O" else self.by_value
 
-    def _grouped(self, key: Callable[[Any], Any]) -> Grouping:
-        keys, count = value_keys(self.values, key)
+    def _grouped(self, keys_of: Keys) -> Grouping:
+        keys, count = value_keys(self.values, keys_of)
         return grouping(self.span, keys if self.codes is None else keys.take(self.codes), count)
 
 
-def _cheap_identity(value: Any) -> Any:
-    kind = type(value)
-    if kind is int or kind is str:
-        return value
-    return (Distribution, id(value)) if Distribution in kind.__mro__ else identity(value)
+def _cheap_identities(values: Sequence[Any]) -> Sequence[Any]:
+    if all(issubclass(each, Distribution) for each in set(map(type, values))):
+        return list(map(id, values))
+    return identities(values)
 
 
-def _intern(values: Sequence[Any], key: Callable[[Any], Any]) -> tuple[Array, int]:
-    seen: dict[Any, int] = {}
-    return np.array([seen.setdefault(each, len(seen)) for each in map(key, values)], dtype=np.intp), len(seen)
+def _intern(keys: Sequence[Any]) -> tuple[Array, int]:
+    distinct = dict.fromkeys(keys)
+    if len(distinct) == len(keys):
+        return np.arange(len(keys)), len(keys)
+    labels = dict(zip(distinct, range(len(distinct)), strict=True))
+    return np.fromiter(map(labels.__getitem__, keys), dtype=np.intp, count=len(keys)), len(labels)
 
 
-def value_keys(values: Vector, key: Callable[[Any], Any] = identity) -> tuple[Array, int]:
+def value_keys(values: Vector, keys_of: Keys = identities) -> tuple[Array, int]:
     """A small number for each value, equal for equal values, and a bound on those numbers."""
     if isinstance(values, Ratios):
         divisor = np.gcd(values.numerators, values.denominators)
@@ -86,7 +99,7 @@ def value_keys(values: Vector, key: Callable[[Any], Any] = identity) -> tuple[Ar
     if values.dtype.kind == "b":
         return values.view(np.int8), 2
     if values.dtype.kind == "O":
-        return _intern(values.tolist(), key)
+        return _intern(keys_of(values.tolist()))
     if values.dtype.kind == "i":
         low, high = int(values.min()), int(values.max())
         if high - low <= 4 * len(values):
@@ -151,7 +164,7 @@ class Combinations:
         groups, values = self.groups, to_vector(results)
         codes: Array | None = None
         if kind(values) == "O":
-            codes, count = _intern(results, _cheap_identity)
+            codes, count = _intern(_cheap_identities(results))
             first = np.empty(count, dtype=np.intp)
             first[codes] = np.arange(len(results))
             values = values.take(first)
@@ -171,11 +184,13 @@ def apply(function: Callable[..., Any], terms: Sequence[Term], care: Mask) -> Te
     return combinations.column(list(map(function, *combinations.values)))
 
 
-def side_by_side(terms: Sequence[Term]) -> tuple[Span, Array | None, list[Any]]:
-    """A span and codes that serve all the terms, and each one's values for them. Constants stay."""
-    columns = [term for term in terms if type(term) is TableColumn]
-    span, codes, size = columns[0].span, columns[0].codes, len(columns[0].values)
-    if all(each.span == span and each.codes is codes and len(each.values) == size for each in columns):
-        return span, codes, [term.values if type(term) is TableColumn else term for term in terms]
-    wider = cover([each.span for each in columns])
-    return wider, None, [spread(t.dense, t.span, wider) if type(t) is TableColumn else t for t in terms]
+def side_by_side(terms: Sequence[Term]) -> tuple[Callable[[Vector], TableColumn], list[Any]]:
+    """The terms' values in one layout, and what makes a column of a result in it. Constants stay."""
+    first, *others = (term for term in terms if type(term) is TableColumn)
+    if all(
+        c.span == first.span and c.codes is first.codes and len(c.values) == len(first.values) for c in others
+    ):
+        return first.with_values, [term.values if type(term) is TableColumn else term for term in terms]
+    wider = cover([each.span for each in (first, *others)])
+    values = [spread(term.dense, term.span, wider) if type(term) is TableColumn else term for term in terms]
+    return partial(TableColumn, wider, None), values

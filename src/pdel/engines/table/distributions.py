@@ -10,7 +10,7 @@ import numpy as np
 from pdel.engines.space import Term
 from pdel.engines.table.columns import Combinations, TableColumn, column
 from pdel.engines.table.layout import pairing
-from pdel.engines.table.vectors import Array, Vector, concatenate, kind, to_list, to_vector
+from pdel.engines.table.vectors import Array, Vector, concatenate, integer_type, kind, to_list, to_vector
 from pdel.values.distribution import Distribution
 from pdel.values.kinds import identity, is_exact
 
@@ -60,11 +60,21 @@ class _Listed(Distribution[Any]):
         return self._weights
 
 
-def listed(distributions: Sequence[Distribution[Any]]) -> tuple[Listing, Array]:
+def listed(distributions: Sequence[Any]) -> tuple[Listing, Array]:
     """One listing that has all the distributions, and the index of each in it."""
-    shared = [each for each in distributions if type(each) is _Listed]
-    if len(shared) == len(distributions) and len({id(each.listing) for each in shared}) == 1:
-        return shared[0].listing, np.array([each.index for each in shared])
+    if set(map(type, distributions)) == {_Listed} and len({each.listing for each in distributions}) == 1:
+        return distributions[0].listing, np.array([each.index for each in distributions])
+    if len(distributions) > 1:
+        return _listing(distributions), np.arange(len(distributions))
+    if _recent[0] is not distributions[0]:  # a loop or a model draws from one prior again and again
+        _recent[:] = distributions[0], _listing(distributions)
+    return _recent[1], np.zeros(1, dtype=np.intp)
+
+
+_recent: list[Any] = [None, None]
+
+
+def _listing(distributions: Sequence[Distribution[Any]]) -> Listing:
     outcomes = [value for each in distributions for value in each]
     chances = [chance for each in distributions for chance in each.values()]
     codes = np.arange(len(outcomes))
@@ -77,22 +87,20 @@ def listed(distributions: Sequence[Distribution[Any]]) -> tuple[Listing, Array]:
         vector = to_vector(chances[:1]).take(np.zeros(len(chances), dtype=np.intp))
     else:
         vector = to_vector(chances)
-    return Listing(to_vector(outcomes), codes, vector, starts), np.arange(len(distributions))
+    return Listing(to_vector(outcomes), codes, vector, starts)
 
 
 def look_up(source: Term, value: Term) -> Term | None:
-    """`prob(source, value)` through a table, if that is no larger than the rows call for."""
+    """`prob(source, value)` for many distributions and values at once."""
     if type(source) is not TableColumn or type(value) is not TableColumn or not value.is_exact:
         return None
     sources, values = Combinations([source], True), Combinations([value], True)
-    if not all(Distribution in type(each).__mro__ for each in sources.values[0]):
+    if not all(issubclass(each, Distribution) for each in set(map(type, sources.values[0]))):
         return None
     source_is_outer = sources.groups.span.inner >= values.groups.span.inner
     pairs = pairing(
         *((sources.groups, values.groups) if source_is_outer else (values.groups, sources.groups))
     )
-    if pairs.groups > 16 * pairs.span.size:
-        return None
     listing, indexes = listed(sources.values[0])
     outcomes = to_list(listing.outcomes)
     if not is_exact(tuple(outcomes)):
@@ -104,8 +112,19 @@ def look_up(source: Term, value: Term) -> Term | None:
     places = owners * len(labels) + wanted if source_is_outer else wanted * len(indexes) + owners
     if wanted.min(initial=0) < 0:
         places, entries = places[wanted >= 0], entries[wanted >= 0]
-    table = np.zeros(pairs.groups, dtype=np.int32 if len(listing.codes) < 2**31 - 1 else np.intp)
-    table[places] = entries + 1
     zero = np.zeros(1) if kind(listing.chances) == "f" else to_vector([0])
-    codes = table if pairs.labels is None else table.take(pairs.labels)
-    return column(pairs.span, codes, concatenate([zero, listing.chances]))
+    chances = concatenate([zero, listing.chances])  # so that code 0 is a value that is left out
+    if not len(places):
+        return 0
+    if pairs.labels is not None and pairs.groups > 4 * pairs.span.size:
+        order = places.argsort()
+        nearest = order.take(places.searchsorted(pairs.labels, sorter=order), mode="clip")
+        return column(
+            pairs.span, np.where(places.take(nearest) == pairs.labels, entries.take(nearest) + 1, 0), chances
+        )
+    table = np.zeros(pairs.groups, dtype=integer_type(0, len(chances)))
+    table[places] = entries + 1
+    if pairs.labels is not None or pairs.groups == 1:
+        return column(pairs.span, table if pairs.labels is None else table.take(pairs.labels), chances)
+    support = np.sort(places.astype(integer_type(0, pairs.groups))).astype(np.intp)
+    return TableColumn(pairs.span, table, chances, support)

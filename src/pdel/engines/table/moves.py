@@ -24,7 +24,7 @@ class Carrier:
         if id(thing) not in self._done:
             if type(thing) is TableWeights:
                 factors = [thing.product] if "product" in vars(thing) else thing.factors
-                carried = TableWeights([self(factor) for factor in factors], thing.approximate)
+                carried: Any = TableWeights([self(factor) for factor in factors], thing.approximate)
             else:
                 carried = self.column(thing) if type(thing) is TableColumn else self.cells(thing)
             self._done[id(thing)] = thing, carried

@@ -30,6 +30,7 @@ from pdel.values.errors import DoesNotFit
 from pdel.values.limits import limits
 
 _CONNECTIVES = {"and": np.logical_and, "or": np.logical_or, "xor": np.logical_xor}
+_GLANCE = 4096  # entries tried before all are
 _BYTES_PER_ROW = 64  # a few columns, and what a query holds while it runs
 
 
@@ -55,18 +56,20 @@ class TableSpace:
         return a.with_values(~a.values)
 
     def connect(self, operator: str, a: Any, b: Any) -> Mask:
-        span, codes, (x, y) = side_by_side([a, b])
-        return TableColumn(span, codes, _CONNECTIVES[operator](x, y))
+        make, (x, y) = side_by_side([a, b])
+        return make(_CONNECTIVES[operator](x, y))
 
     def select(self, condition: Any, then: Term, otherwise: Term) -> Term:
         branches = [then, otherwise]
-        vectors = [term.values if type(term) is TableColumn else to_vector([term]) for term in branches]
+        vectors: list[Any] = [
+            term.values if type(term) is TableColumn else to_vector([term]) for term in branches
+        ]
         if kind(vectors[0]) == kind(vectors[1]) and kind(vectors[0]) in "bi":
-            span, codes, (test, *sides) = side_by_side([condition, *branches])
+            make, (test, *sides) = side_by_side([condition, *branches])
             x, y = (
                 side if type(side) is np.ndarray else one for side, one in zip(sides, vectors, strict=True)
             )
-            return TableColumn(span, codes, np.where(test, x, y))
+            return make(np.where(test, x, y))
         places = []
         for term, start in zip(branches, (0, len(vectors[0])), strict=True):
             is_column = type(term) is TableColumn
@@ -87,7 +90,11 @@ class TableSpace:
         return look_up(a, b) if operator == "prob" else arithmetic.compute(operator, a, b)
 
     def exists(self, mask: Any) -> bool:
-        return bool(mask.values.any() and (mask.codes is None or mask.dense.any()))
+        if not mask.values.any():
+            return False
+        if mask.codes is None or mask.values.take(mask.codes[:_GLANCE]).any():
+            return True
+        return bool(mask.dense.any())
 
     def count(self, mask: Mask) -> int:
         if type(mask) is bool:
@@ -211,7 +218,7 @@ class TableSpace:
         return Move(TableSpace(self.approximate, self.capacity, rows), Selection(span, kept))
 
     def restrict(self, mask: Any) -> Move:
-        kept = mask.dense.nonzero()[0]
+        kept = mask.true_entries()
         return Move(self, unchanged) if len(kept) == mask.span.size else self._selected(mask.span, kept)
 
     def merge(

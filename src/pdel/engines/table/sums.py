@@ -12,7 +12,7 @@ from pdel.engines.table.arithmetic import reach
 from pdel.engines.table.columns import TableColumn, apply, per_group
 from pdel.engines.table.distributions import Listing
 from pdel.engines.table.layout import Grouping, Span, cover, renumber
-from pdel.engines.table.vectors import ALMOST_ONE, HUGE, Array, Ratios, Vector, objects, to_vector
+from pdel.engines.table.vectors import ALMOST_ONE, HUGE, Array, Ratios, Vector, objects, to_list, to_vector
 from pdel.engines.table.weights import TableWeights, as_doubles, python_numbers, total_reach, whole_multiple
 from pdel.values import numbers
 
@@ -42,7 +42,7 @@ class Tally:
         if kinds <= {"b", "i"}:
             bound = total_reach(arrays[0]) * (reach(arrays[1]) if arrays[1:] and self.size else 1)
             if bound < _SAFE:
-                return np.multiply(*arrays, dtype=np.int64) if arrays[1:] else arrays[0]  # type: ignore[call-overload,no-any-return]
+                return np.multiply(*arrays, dtype=np.int64) if arrays[1:] else arrays[0]
         elif "O" not in kinds:
             try:
                 with np.errstate(all="raise"):
@@ -96,7 +96,11 @@ def _quotients(
         except FloatingPointError:
             pass
     pairs = zip(python_numbers(tops).tolist(), python_numbers(bottoms).tolist(), strict=True)
-    values = [0 if top == 0 or bottom == 0 else numbers.quotient(top, bottom) for top, bottom in pairs]
+    known: dict[Any, Any] = {}  # reducing a long fraction is slow, and many are alike
+    values = [
+        0 if 0 in pair else known.get(pair) or known.setdefault(pair, numbers.quotient(*pair))
+        for pair in pairs
+    ]
     if approximate:
         values = [value if value == 0 else mpfr(value) for value in values]
         for places, value in ((whole, 1), (zero, numbers.APPROXIMATE_ZERO)):
@@ -125,7 +129,7 @@ def expect(weights: TableWeights, cells: Grouping, term: Term, among: Mask) -> T
         sizes = tally.per_cell(abs(terms))
         zero = (abs(sums) <= numbers.TOO_CLOSE * sizes) & (sizes > 0)
         if term.kind == "O":  # an approximate 0 among the values must not turn exact
-            vague = term.with_values(np.array([type(value) is mpfr for value in term.values.tolist()]))
+            vague = term.with_values(np.array([type(value) is mpfr for value in to_list(term.values)]))
             zero |= (sizes == 0) & (tally.per_cell(vague.at(tally.span, tally.rows)) > 0)
     if scale > 1:
         fits = totals.dtype.kind == "i" and reach(totals) * scale < _SAFE and scale < _SAFE

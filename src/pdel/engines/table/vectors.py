@@ -57,15 +57,15 @@ def objects(values: Sequence[Any]) -> Array:
 
 def to_vector(values: Sequence[Any]) -> Vector:
     kinds = set(map(type, values))
-    if kinds == {bool}:
+    if kinds <= {bool}:
         return np.array(values, dtype=bool)
     if kinds == {int}:
         if dtype := integer_type(min(values), max(values)):
             return np.array(values, dtype=dtype)
-    elif kinds <= {int, mpq}:
+    elif kinds <= {int, mpq} and values[0].denominator <= LARGEST:
         try:
-            parts = [[value.denominator for value in values], [value.numerator for value in values]]
-            denominators, numerators = np.array(parts, dtype=np.int64)
+            denominators = np.fromiter([int(value.denominator) for value in values], dtype=np.int64)
+            numerators = np.fromiter([int(value.numerator) for value in values], dtype=np.int64)
         except OverflowError:
             return objects(values)
         if numerators.min(initial=0) >= -LARGEST:

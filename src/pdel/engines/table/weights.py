@@ -51,19 +51,39 @@ class TableWeights:
             except FloatingPointError:
                 pass
         product = compute("*", a, b) if a.kind == b.kind == "i" else None
+        if product is None and _few_integers(a, b):
+            span = cover([a.span, b.span])
+            products = python_numbers(a.at(span)) * python_numbers(b.at(span))
+            numbers.check_bits(max(products).bit_length())
+            return TableColumn(span, None, products)
         if product is None:
             product = apply(numbers.multiply, [a, b], True)
         return _proportional(product, self.approximate) if self.approximate else product
 
 
+def _few_integers(a: TableColumn, b: TableColumn) -> bool:
+    """Whether multiplying row by row beats finding the distinct pairs first."""
+    return cover([a.span, b.span]).size <= 1024 and all(_kinds(factor) == {int} for factor in (a, b))
+
+
+def _kinds(factor: TableColumn) -> set[type]:
+    return (
+        {int}
+        if factor.kind == "i"
+        else {mpfr}
+        if factor.kind == "f"
+        else set(map(type, to_list(factor.values)))
+    )
+
+
 def _has_approximate(factor: TableColumn) -> bool:
-    return factor.kind == "f" or (factor.kind == "O" and mpfr in set(map(type, to_list(factor.values))))
+    return factor.kind != "r" and mpfr in _kinds(factor)
 
 
 def _proportional(factor: Term, approximate: bool) -> Term:
     if type(factor) is not TableColumn:
         return factor
-    if factor.kind == "O" and factor.codes is not None:
+    if factor.kind == "O" and factor.codes is not None and not _kinds(factor) <= {int, mpq}:
         factor = apply(numbers.number, [factor], True)  # drops the values of rows that are gone
         if type(factor) is not TableColumn:
             return factor
@@ -88,15 +108,13 @@ def whole_multiple(values: Vector) -> tuple[Array, int]:
     It is 1 if the values are not all rational, or if it would be far longer than any one of theirs.
     """
     if isinstance(values, Ratios):
-        if len(values) > 64:
-            common = 1
-            for denominator in np.unique(values.denominators).tolist():
-                if (common := math.lcm(common, denominator)) > LARGEST:
-                    break
-            else:
-                scales = common // values.denominators.astype(np.int64)
-                if np.abs(values.numerators * scales.astype(float)).max() < 2**62:
-                    return values.numerators * scales, common
+        common, left = 1, values.denominators.astype(np.int64)
+        while common <= LARGEST and len(left := left[common % left != 0]):
+            common = math.lcm(common, int(left[0]))
+        if common <= LARGEST:
+            multipliers = common // values.denominators.astype(np.int64)
+            if np.abs(values.numerators * multipliers.astype(float)).max() < 2**62:
+                return values.numerators * multipliers, common
     elif values.dtype.kind != "O":
         return values, 1
     items = to_list(values)
@@ -104,13 +122,14 @@ def whole_multiple(values: Vector) -> tuple[Array, int]:
         return objects(items), 1
     denominators = {item.denominator for item in items}
     longest = 2 * max(denominators).bit_length() + 256
-    common = gmpy2.mpz(1)
+    multiple = gmpy2.mpz(1)
     for denominator in denominators:
-        if (common := gmpy2.lcm(common, denominator)).bit_length() > longest:
+        if (multiple := gmpy2.lcm(multiple, denominator)).bit_length() > longest:
             return objects(items), 1
-    scaled = to_vector([int(item.numerator * (common // item.denominator)) for item in items])
+    scales = {denominator: multiple // denominator for denominator in denominators}
+    scaled = to_vector([int(item.numerator * scales[item.denominator]) for item in items])
     assert not isinstance(scaled, Ratios)
-    return scaled, int(common)
+    return scaled, int(multiple)
 
 
 def python_numbers(array: Array) -> Array:

@@ -17,6 +17,7 @@ from pdel.syntax.tree import Node
 from pdel.values import chance, containers, numbers
 from pdel.values.equality import contains, equal, nearly_equal, ordered
 from pdel.values.kinds import NoValue
+from pdel.values.symbolic import Symbolic
 
 
 def _extreme(order: str, a: Any, b: Any) -> Any:
@@ -151,7 +152,7 @@ def _in_range(ev: Evaluator, value: Value, ends: Range, scope: Scope, care: Mask
             return False
         if type(x) is int:
             return bool(low <= x <= high)
-        if isinstance(x, numbers.Symbolic):
+        if isinstance(x, Symbolic):
             return contains(containers.between(low, high), x)
         return equal(x, min(max(int(round(x)), low), high))  # noqa: RUF046
 

@@ -9,7 +9,7 @@ from pdel.engines.space import Column, Mask
 from pdel.semantics.clauses.arithmetic import binary
 from pdel.semantics.clauses.collections import Iteration, spread
 from pdel.semantics.clauses.logic import add_operand
-from pdel.semantics.clauses.names import expand
+from pdel.semantics.definitions import expand
 from pdel.semantics.evaluator import Evaluator, clause
 from pdel.semantics.partial import Gap, Junction, Partial, Value, parts
 from pdel.semantics.state import Definition, Scope

@@ -138,12 +138,10 @@ def _attitude(ev: Evaluator, node: Attitude, scope: Scope, care: Mask) -> Value:
     return ev.share(ev.key(node, scope), care, lambda: for_group(ev, node.group, scope, care, of_agents))
 
 
-def _throughout(
-    ev: Evaluator, widen: Callable[[Mask], Mask], fails: Mask, gaps: Sequence[Gap], care: Mask
-) -> Value:
-    """False wherever `widen` spreads a failure, and otherwise undefined wherever it spreads a gap."""
-    holds = ev.negate(widen(fails))
-    return ev.partial(holds, [gap._replace(worlds=ev.both(widen(gap.worlds), holds)) for gap in gaps], care)
+def _unless(ev: Evaluator, refuted: Mask, gaps: Sequence[Gap], care: Mask) -> Value:
+    """False where it is refuted, and otherwise undefined in the gaps."""
+    holds = ev.negate(refuted)
+    return ev.partial(holds, ev.confine(gaps, holds), care)
 
 
 def _in_cells(ev: Evaluator, partitions: list[Partition], node: Attitude, scope: Scope, care: Mask) -> Value:
@@ -154,13 +152,10 @@ def _in_cells(ev: Evaluator, partitions: list[Partition], node: Attitude, scope:
     each = Junction(ev, False, care)
     for cells in partitions:
         if node.operator == "Kw" and term is not None:
-            fails = ev.varies(cells, term, ev.without(needed, missing))
-            holds = ev.negate(fails)
-            each.add(ev.partial(holds, ev.confine(spoiled(ev, cells, gaps, needed), holds), care))
+            refuted = ev.varies(cells, term, ev.without(needed, missing))
         else:
-            each.add(
-                _throughout(ev, lambda m, c=cells: ev.touch(c, m), fails, ev.confine(gaps, needed), care)
-            )  # type: ignore[misc]
+            refuted = ev.touch(cells, fails)
+        each.add(_unless(ev, refuted, spoiled(ev, cells, gaps, needed), care))
     return each.value()
 
 
@@ -184,7 +179,8 @@ def _common(ev: Evaluator, agents: list[Any], node: Attitude, scope: Scope, care
     needed = linked(care) if risky else live
     value = _operand(ev, node, scope, needed)
     fails = ev.both(truth(ev, value, needed)[1], needed)
-    return _throughout(ev, linked, fails, ev.confine(parts(value)[2], needed), care)
+    gaps = [gap._replace(worlds=linked(gap.worlds)) for gap in ev.confine(parts(value)[2], needed)]
+    return _unless(ev, linked(fails), gaps, care)
 
 
 def _belief(ev: Evaluator, agents: list[Any], node: Attitude, scope: Scope, care: Mask) -> Value:
