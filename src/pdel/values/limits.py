@@ -32,6 +32,7 @@ class Limits:
     machines = 200_000  # finite state machines or policy trees that are enumerated
     models = 1_000_000  # models that one planning belief ranges over
     lookahead = 20_000_000  # numbers that one best response holds, over all its beliefs
+    points = 100_000  # combinations of values in one sweep
     grid = 1_000  # cells, and agents, of the ambulance world
 
     def names(self) -> list[str]:
