@@ -191,7 +191,7 @@ class ExpressionBuilder:
     def _after(self, event: str, body: Expression) -> Expression:
         if isinstance(body, ex.Arithmetic) and body.operators[0] in "+-" and id(body) not in self._bracketed:
             sign = body.operators[0]
-            cause = f"it is not clear how much of this {'sum' if sign == '+' else 'difference'} comes after `{event}`"
+            cause = f"it is not clear whether `{event}` reaches past the `{sign}`"
             hint = f"write `({event} a) {sign} b` for the first term only, or `{event} (a {sign} b)` for all"
             raise PdelError(cause, hint, self.place)
         return body

@@ -65,7 +65,7 @@ def unexpected(
     while first and tokens[first - 1].kind not in (NEWLINE, INDENT, DEDENT):
         first -= 1
     line, place = tokens[first:position], Place(source, token.start, token.end)
-    if not line and position:
+    if not line and accepts("ask") != accepts(INDENT):
         error = _bad_start(token, tokens[position - 1], place, accepts)
     else:
         following = tokens[min(position + 1, len(tokens) - 1)]
@@ -80,6 +80,8 @@ def _bad_start(token: Token, before: Token, place: Place, accepts: Callable[[str
     if token.kind == INDENT:
         hint = "line it up with the line above; to go on with an expression there, put it in brackets"
         return PdelError("this line is indented, but no block starts above it", hint, place)
+    if token.kind == "//":
+        return PdelError("`//` divides, and does not start a comment", "start a comment with `#`", place)
     if token.kind == "else":
         return PdelError("this `else` follows no `if`", "line it up with its `if`", place)
     return None
@@ -101,8 +103,6 @@ def _known_slip(
         return PdelError("a single `|` is only ever the conditioning bar", hint, place)
     if kind == "~" and wants_value:
         return PdelError("`~` draws a variable, and does not negate", "write `not φ`, `!φ` or `¬φ`", place)
-    if kind == "/" * 2 and not line:
-        return PdelError("`//` divides, and does not start a comment", "start a comment with `#`", place)
     if kind == "if" and last.kind == "else" and accepts(":"):
         return PdelError("`else` needs its colon", "write `elif φ:`", place)
     if kind in RESERVED and accepts("NAME") and (not wants_value or following.kind == "~"):
@@ -131,11 +131,11 @@ def _known_slip(
 def _opening(line: list[Token]) -> Token:
     """The bracket that the line's last token closes."""
     depth = 0
-    for token in reversed(line):
+    for token in line[::-1]:
         depth += (token.kind in CLOSING.values()) - (token.kind in CLOSING)
         if not depth:
-            break
-    return token
+            return token
+    return line[0]
 
 
 def _bare_subscript(line: list[Token], place: Place) -> PdelError | None:
@@ -193,18 +193,15 @@ def _missing(line: list[Token], token: Token, place: Place, accepts: Callable[[s
     elif accepts("NAME"):
         wanted = "a name"
     else:
-        # After an expression, `=` and `in` would only make it longer.
-        signs = [f"`{sign}`" for sign in _PUNCTUATION if accepts(sign) and not _extends(sign, accepts)]
-        signs += ["a comma"] * (accepts(",") and token.kind != NEWLINE) + ["an operator"] * (
-            accepts("*") and token.kind != NEWLINE
+        # After an expression, these would only make it longer.
+        needless = ("=", "in", "(") if accepts("*") else ()
+        signs = [f"`{sign}`" for sign in _PUNCTUATION if accepts(sign) and sign not in needless]
+        others = (
+            {} if token.kind == NEWLINE else {",": "a comma", "*": "an operator", NEWLINE: "the line's end"}
         )
-        signs += ["the end of the line"] * accepts(NEWLINE)
+        signs += [words for kind, words in others.items() if accepts(kind)]
         wanted = " or ".join(filter(None, [", ".join(signs[:-1]), *signs[-1:]]))
     return PdelError(f"{wanted} should come here, but {found}", _remedy(line, token, accepts), place)
-
-
-def _extends(sign: str, accepts: Callable[[str], bool]) -> bool:
-    return sign in ("=", "in", "(") and accepts("*")
 
 
 def _remedy(line: list[Token], token: Token, accepts: Callable[[str], bool]) -> str:
@@ -214,6 +211,8 @@ def _remedy(line: list[Token], token: Token, accepts: Callable[[str], bool]) -> 
         return "write `if φ then a else b`"
     if token.kind == NEWLINE and accepts("NUMBER") and len(line) > 1:
         return "finish the expression; to go on in the next line, put it in brackets"
+    if token.kind == ":" and accepts("]"):
+        return "there are no slices: write `[xs[i] for i in 0..2]`"
     if token.kind == "..":
         return "a range has two ends and no step: write `[2 * i for i in 0..n]`"
     kinds = {token.kind for token in line}

@@ -8,11 +8,11 @@ import sys
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from platformdirs import user_cache_dir
 
-import pdel.grammar
 from pdel.values.errors import PdelError
 from pdel.values.files import write_whole
 
@@ -24,7 +24,8 @@ _LOAD_OPTIONS = frozenset({"transformer", "postlex", "lexer_callbacks", "propaga
 
 
 def grammar_text(name: str) -> str:
-    with open(os.path.join(pdel.grammar.__path__[0], f"{name}.lark"), encoding="utf-8") as file:
+    folder = import_module("pdel.grammar").__path__[0]  # importlib.resources is slow to import
+    with open(os.path.join(folder, f"{name}.lark"), encoding="utf-8") as file:
         return file.read()
 
 
@@ -33,7 +34,7 @@ def _checksum(content: bytes) -> bytes:
 
 
 def cached(name: str, recipe: str, make: Callable[[], bytes]) -> bytes:
-    """What `make` gives, which must depend on `recipe` alone. A damaged or unwritable cache only costs time."""
+    """What `make` gives, which depends on `recipe` alone. A damaged or unwritable cache only costs time."""
     key = _checksum(f"{recipe}{sys.version_info[:2]}".encode())
     folder = user_cache_dir("pdel", appauthor=False)
     path = os.path.join(folder, f"{name}-{key.hex()}")

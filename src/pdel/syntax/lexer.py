@@ -27,22 +27,25 @@ class UnclosedBracket(PdelError):
 NEWLINE, INDENT, DEDENT = "_NEWLINE", "_INDENT", "_DEDENT"
 CLOSING = {"(": ")", "[": "]", "{": "}", "[!": "]", "SUBSCRIPTED": "}"}
 
+NUMBER = r"(?:[0-9]+(?:_[0-9]+)*(?:\.(?!\.)[0-9]*)? | \.[0-9]+) (?:[eE][-+]?[0-9]+)?"
+SYMBOL = r""" "(?:[^"\\\n]|\\.)*+" | '(?:[^'\\\n]|\\.)*+' | [“”„][^“”"\n]*[“”"] | [‘’][^‘’'\n]*[‘’'] """
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _TOKEN = re.compile(
     rf"""[^\S\n]*(?:
       (?P<word> (?:\\(?:math[a-z]+|text[a-z]*|operatorname)\{{(?P<font>[A-Za-z]+)\}} | \\(?P<pr>P)r(?![a-z])
                  | [^\W\d{_SUPERSCRIPTS}]) (?P<rest>(?:[^\W{_SUPERSCRIPTS}]|[\u0300-\u036f])*) )
-    | (?P<number> (?:[0-9]+(?:_[0-9]+)*(?:\.(?!\.)[0-9]*)? | \.[0-9]+) (?:[eE][-+]?[0-9]+)? )
+    | (?P<number> {NUMBER} )
     | (?P<newline> (?:\#.*)? (?:\n|\Z) )
-    | (?P<symbol> "(?:[^"\\\n]|\\.)*" | '(?:[^'\\\n]|\\.)*' | [“”„][^“”"\n]*[“”"] | [‘’][^‘’'\n]*[‘’'] )
+    | (?P<symbol> {SYMBOL} )
     | (?P<announcing> \[[ ]*! )
     | (?P<superscript> [{_SUPERSCRIPTS}]+ )
-    | (?P<sign> <[-=]> | \.\.\.? | [<>=!~:+]= | -> | => | <> | \|\| | && | \*\* | // | \\[A-Za-z]+ | \\.? | . )
+    | (?P<sign> <[-=]> | \.\.\.? | [<>=!~:+]= | -> | => | <> | \|\| | && | \*\* | //
+              | \\[A-Za-z]+ | \\.? | . )
     )""",
     re.VERBOSE,
 )
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", '"': '"', "'": "'"}
-_INVISIBLE = frozenset("\u200b\u200c\u200d\u200e\u200f\u2060\u2061\ufeff")
+_IGNORED = LAYOUT | set("\u200b\u200c\u200d\u200e\u200f\u2060\u2061\ufeff")  # these show as nothing
 _INSTEAD = {
     "=>": "write `->` for implication, or `>=` for at least",
     "<=>": "write `<->` or `iff`",
@@ -92,7 +95,7 @@ class Lexer:
                     self._end_line()
                     line_start = position
                 continue
-            if written in _INVISIBLE:
+            if written in _IGNORED:
                 continue
             if line_start is not None:
                 self._indent(line_start, start)
@@ -108,7 +111,7 @@ class Lexer:
             elif group == "superscript":
                 exponent = self._number(unicodedata.normalize("NFKC", written), start, position)
                 tokens += [Token("^", "^", start, start), Token("NUMBER", exponent, start, position)]
-            elif written not in LAYOUT:
+            else:
                 self._sign(written, start, position)
         if self._brackets:
             raise self._unclosed(UnclosedBracket, self._brackets[-1])
@@ -131,7 +134,7 @@ class Lexer:
 
     def _indent(self, line_start: int, start: int) -> None:
         written, margins = self.source.text[line_start:start], self._margins
-        margin = "".join(c if c == "\t" else " " for c in written if c not in _INVISIBLE)
+        margin = "".join(c if c == "\t" else " " for c in written if c.isspace())
         if not margins:
             margins.append(margin)
         elif margin in margins:

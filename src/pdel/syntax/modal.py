@@ -39,7 +39,7 @@ def modal_node(
             raise PdelError(f"`{operator}` takes one number", hint, arguments[1].place)
         return Statistic(operator, group[0] if group else None, arguments, given).at(place)
     if given and operator != "B":
-        hint = f'for "or" write `{operator}_A(φ or ψ)`, and for "if" write `{operator}_A(ψ -> φ)` or `B_A(φ | ψ)`'
+        hint = f'for "or" write `φ or ψ`; for "if" write `{operator}_A(ψ -> φ)`, or the belief `B_A(φ | ψ)`'
         raise PdelError(f"`{operator}` takes no condition after a bar", hint, place)
     if operator != "CB":
         return Attitude(operator, group, arguments, given).at(place)

@@ -17,7 +17,7 @@ from pdel.values.limits import limits
 _SOFT_KEYWORDS = frozenset(KEYWORDS) - RESERVED
 _BEFORE_A_NAME = frozenset({"agents", "let", "def", "set", "forget", "model", "param"})
 _STARTS = frozenset(
-    {"NAME", "NUMBER", "SYMBOL", "true", "false", "not", "if", "-", "\\frac", "\\sqrt", *CLOSING}
+    {"NAME", "NUMBER", "SYMBOL", "true", "false", "not", "if", "-", "+", ":", "\\frac", "\\sqrt", *CLOSING}
 )
 
 
@@ -55,14 +55,13 @@ def is_incomplete(text: str) -> bool:
 
 
 def _parse(start: str, source: Source, tokens: list[Token], bare_queries: bool) -> Any:
-    stack = Stack(
-        load_table("pdel", "script", "formula"), start, Builder(source, bare_queries=bare_queries).build
-    )
+    table = load_table("pdel", "script", "formula")
+    stack = Stack(table, start, Builder(source, bare_queries=bare_queries).build)
     states, highest = stack.states, 10 * (limits.nesting + 2)  # no level of nesting takes ten states
     for position, token in enumerate(tokens):
-        if token.kind == "NAME" and token.value in _SOFT_KEYWORDS:
-            if _is_keyword(tokens, position, states[-1], bare_queries):
-                token = tokens[position] = token._replace(kind=token.value)
+        soft = token.kind == "NAME" and token.value in _SOFT_KEYWORDS
+        if soft and _is_keyword(tokens, position, states[-1], bare_queries):
+            token = tokens[position] = token._replace(kind=token.value)
         if not stack.push(*token):
             break
         if len(states) > highest:
@@ -73,11 +72,15 @@ def _parse(start: str, source: Source, tokens: list[Token], bare_queries: bool) 
         position = len(tokens)
     from pdel.syntax.diagnosis import unexpected
 
+    # The token may have set off some reductions before it was refused, so go back to just before it.
+    stack = Stack(table, start, lambda *_: None)
+    for token in tokens[:position]:
+        stack.push(*token)
     raise unexpected(source, tokens, position, stack.accepts)
 
 
 def _is_keyword(tokens: list[Token], position: int, state: State, bare_queries: bool) -> bool:
-    """A word that is not reserved is a keyword where no name could stand, or if what follows suits no name."""
+    """An unreserved word is a keyword where no name could stand, or if what follows suits no name."""
     word, following = tokens[position], tokens[position + 1]
     if word.value not in state:
         return False
@@ -85,23 +88,26 @@ def _is_keyword(tokens: list[Token], position: int, state: State, bare_queries: 
         return True
     if word.value == "fix":
         return following.kind == "NAME" and tokens[position + 2].kind == "="
-    # A statement starts here, as in `actual ~ d`, `set[i] ~ d` and `model chooses x ~ d`.
-    after = position + 1
-    depth = 0
-    while depth or tokens[after].kind == "[":
+    if _is_subject(tokens, position):
+        return False
+    if not bare_queries or following.kind == "~":
+        return True
+    return following.kind == "NAME" if word.value in _BEFORE_A_NAME else following.kind in _STARTS
+
+
+def _is_subject(tokens: list[Token], position: int) -> bool:
+    """Whether a statement's first word is a name, as in `actual ~ d` and `model[i] chooses x ~ d`."""
+    after, depth = position + 1, 0
+    while depth or tokens[after].kind in ("[", ",") or tokens[after - 1].kind == ",":
         kind = tokens[after].kind
+        if kind == NEWLINE:
+            return False
         depth += (kind in CLOSING) - (kind in (")", "]", "}"))
         after += 1
     sign = tokens[after]
     if sign.kind == "~":  # but `ask ~p` is a slip for `ask not p`
-        return sign.start > tokens[after - 1].end and sign.end == tokens[after + 1].start
-    if following.kind == "," or (
-        sign.kind == "NAME" and sign.value in ("chooses", "remembers") and tokens[after + 1].kind == "NAME"
-    ):
-        return False
-    if word.value in _BEFORE_A_NAME:
-        return not bare_queries or following.kind == "NAME"
-    return not bare_queries or following.kind in _STARTS or following.kind in (":", "+")
+        return sign.start == tokens[after - 1].end or sign.end < tokens[after + 1].start
+    return sign.kind == "NAME" and sign.value in ("chooses", "remembers") and tokens[after + 1].kind == "NAME"
 
 
 def _too_deep(place: Place | None) -> PdelError:

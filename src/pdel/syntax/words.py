@@ -58,13 +58,13 @@ _SPELLINGS = {
     "}": r"\} \rbrace",
     "\\frac": r"\frac \dfrac \tfrac",
 }
+_PLAIN = r"= != < <= > >= ~= + - * / // ^ | ~ .. , : ( ) [ ] { } \sqrt"
 SIGNS = {spelling: sign for sign, spellings in _SPELLINGS.items() for spelling in spellings.split()} | {
-    sign: sign for sign in r"= != < <= > >= ~= + - * / // ^ | ~ .. , : ( ) [ ] { } \sqrt".split()
+    sign: sign for sign in _PLAIN.split()
 }
 # LaTeX that only sets sizes and spaces.
-LAYOUT = frozenset(
-    r"\left \right \middle \big \Big \bigl \bigr \Bigl \Bigr \quad \qquad \, \; \: \! $".split()
-) | {"\\ "}
+_LAYOUT = r"\left \right \middle \big \Big \bigl \bigr \Bigl \Bigr \quad \qquad \, \; \: \! $"
+LAYOUT = frozenset({*_LAYOUT.split(), "\\ "})
 
 
 def split_modal(name: str) -> tuple[str, str] | None:

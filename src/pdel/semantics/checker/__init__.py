@@ -27,15 +27,15 @@ def check_statement(statement: Statement, scope: Scope, later: Sequence[Statemen
     Pass the same object for each statement, and it is only read once.
     """
     frame, script = scope.open(), scope.script
-    if later is not script.statements:
+    if later and later is not script.statements:
         script = Script(
             later, frozenset(found.name for found in declarations(later) if isinstance(found, Def))
         )
-        for model in reversed(later):  # until its next definition, a name means its first
-            if isinstance(model, Model):
+        for model in reversed(later):  # before its first definition, a name means that one
+            if isinstance(model, Model) and not ((old := scope.get(model.name)) and old.role == "model"):
                 declare(frame, model.name, Binding("model", definition=model), model)
     with _checking(statement):
-        Checker(script).check(statement, Site(frame))
+        Checker(script).check(statement, Site(Context(frame, {})))
     return scope.after(frame, script)
 
 

@@ -42,12 +42,13 @@ def mismatch(node: Node, found: Type, user: str, wanted: str, hint: str = "") ->
 
 def _conversion(written: str, found: Type, wanted: str) -> str:
     if found.kind == "distribution":
-        return f"draw from it first, with `X ~ {written}`, or read it with `prob(d, v)` or `mean(d)`"
+        return "draw from it with `~` instead of `=`, or read it with `prob(d, v)` or `mean(d)`"
     match wanted, found.kind, found.member.kind:
         case "a number", "proposition", _:
             return f"write `I({written})`, which is 1 where it holds and 0 elsewhere"
         case "a number", "list" | "set", _:
-            return f"take one member, or write `{'count' if found.member.kind == 'proposition' else 'sum'}({written})`"
+            total = "count" if found.member.kind == "proposition" else "sum"
+            return f"take one member, or write `{total}({written})`"
         case "a proposition", "list" | "set", "proposition":
             return f"write `all({written})` or `any({written})`"
         case "a proposition", "number", _:
@@ -113,14 +114,18 @@ def undeclared(
     below = [
         found.place
         for found in declarations(script)
-        if found.name == name and found.place and node.place and found.place.start > node.place.start
+        if found.name == name
+        and found.place
+        and node.place
+        and found.place.source is node.place.source
+        and found.place.start >= node.place.end
     ]
     if below:
         hint = f"it is declared in line {below[0].line}: move that above its first use"
     elif name in FUNCTIONS or (split_modal(name) and "_" in name):
         hint = f"to use the {'function' if name in FUNCTIONS else 'operator'}, write `{name}(…)`"
     elif name == "narrator":
-        hint = "the narrator's operators have no subscript, as in `P(φ)`; the word is only for `weigh e for narrator`"
+        hint = "the narrator's operators have no subscript: `P(φ)`; the word is for `weigh e for narrator`"
     elif name in KEYWORDS:
         hint = f"`{name}` is also a keyword: check the rest of this line"
     else:
@@ -137,7 +142,7 @@ def unknown_function(name: str, node: Node, frame: Frame, is_value: bool) -> Pde
         hint = f"write `{name}[…]` for a member, or `{name} * (…)` for a product"
         return PdelError(f"`{name}` is not a function", hint, node.place)
     if operator in MODAL_OPERATORS:
-        hint = f"write `{operator}_A(…)` after `agents A`, or `{operator}_{{player[1]}}(…)` after `agents player[1..n]`"
+        hint = f"write `{operator}_A(…)`, or `{operator}_{{player[1]}}(…)` after `agents player[1..n]`"
         return PdelError(f"the subscript of `{name}` is not an agent's name", hint, node.place)
     known = [*FUNCTIONS, *[known for known in frame.names() if frame.find(known, to_call=True)]]
     known += [f"{modal}_{subscript}" if subscript else modal for modal in MODAL_OPERATORS]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
+
 from pdel.semantics.checker.complaints import text
 from pdel.semantics.checker.scope import ANYTHING, FORGOTTEN, SOME_VALUE, Binding, Frame
 from pdel.semantics.checker.types import UNKNOWN, Type, holding, join
@@ -18,8 +20,6 @@ def declare(frame: Frame, name: str, new: Binding, node: Node) -> None:
         raise PdelError(f"`{name}` is {_BUILT_IN_NAMES[name]}", "choose another name", node.place)
     old = frame.get(name)
     alike = old is not None and (old.role, old.is_family) == (new.role, new.is_family)
-    if old and old.role == "held":
-        raise _held(name, node)
     if old and old.sure and not (alike and (new.is_family or new.role not in ("agent", "parameter"))):
         hint = "remove one of the two" if alike else "choose another name"
         if old.role == "variable":
@@ -37,8 +37,6 @@ def declared_type(target: Target, value: Type) -> Type:
 def change(frame: Frame, target: Target, old: Binding, value: Type, node: Node) -> None:
     """Give a variable a value in some worlds, which must be of the kind that it has in the others."""
     name = target.name
-    if old.role == "held":
-        raise _held(name, target)
     if old in (ANYTHING, SOME_VALUE):
         return
     if old.role != "variable":
@@ -63,8 +61,6 @@ def change(frame: Frame, target: Target, old: Binding, value: Type, node: Node) 
 
 def drop(frame: Frame, target: Target, old: Binding) -> None:
     name = target.name
-    if old.role == "held":
-        raise _held(name, target)
     if old.role in ("agent", "parameter", "model"):
         hint = (
             f"to wipe a memory, write `{text(target)} remembers only …`"
@@ -80,6 +76,7 @@ def drop(frame: Frame, target: Target, old: Binding) -> None:
         raise PdelError(f"`{name}` is not a family", f"write `forget {name}`", target.place)
 
 
-def _held(name: str, node: Node) -> PdelError:
-    cause = f"`{name}` is held fixed, as a loop's variable or a model's argument"
-    return PdelError(cause, f"use another name, as in `let {name}2 = {name}`", node.place)
+def check_not_held(name: str, held: Container[str], node: Node) -> None:
+    if name in held:
+        cause = f"`{name}` is held fixed, as a loop's variable or a model's argument"
+        raise PdelError(cause, f"use another name, as in `let {name}2 = {name}`", node.place)

@@ -35,7 +35,7 @@ _NOTES = 4  # uses of definitions that an error lists
 
 
 class Context(NamedTuple):
-    """Where an expression stands. `held` has a `def`'s parameters and the variables of comprehensions and `fix`."""
+    """Where an expression stands. `held` has the arguments, and the variables of loops and `fix`."""
 
     frame: Frame
     held: dict[str, Type]
@@ -138,8 +138,12 @@ class ExpressionChecker(ABC):
                 hint = ""
                 if user == "`K`":
                     hint = f"to say that its value is known, write `Kw_A({text(node)})`"
+                elif user == "`or`" and isinstance(node, ex.Number | ex.Symbol):
+                    hint = "repeat the test, as in `X = 1 or X = 2`, or write `X in {1, 2}`"
                 elif user == "`P`" and found == NUMBER:
-                    hint = f"test it, as in `P({text(node)} = 1)`, or ask for `E({text(node)})` or `Dist({text(node)})`"
+                    hint = "test it, as in `P({0} = 1)`, or ask for `E({0})` or `Dist({0})`".format(
+                        text(node)
+                    )
                 raise mismatch(node, found, user, wanted.described(), hint)
         return wanted
 
@@ -222,7 +226,8 @@ class ExpressionChecker(ABC):
     def _index(self, node: ex.Index, context: Context) -> Type:
         target = node.target
         if isinstance(target, ex.Name) and split_modal(target.name):
-            hint = f"write the operator with round brackets: `{target.name}({', '.join(map(text, node.indexes))})`"
+            inside = ", ".join(map(text, node.indexes))
+            hint = f"write the operator with round brackets: `{target.name}({inside})`"
             try:
                 self._name(target, context)
             except PdelError as error:
@@ -254,7 +259,7 @@ class ExpressionChecker(ABC):
             raise complaints.wrong_count(node, definition.name, wanted, len(arguments), _form(binding))
         types = tuple(arguments) if memo.variants[definition] < _VARIANTS else (UNKNOWN,) * len(arguments)
         option = context.option if isinstance(definition, st.Def) else None
-        key = definition, types, option
+        key = binding, types, option
         was_read = self.option_was_read
         if key not in memo.calls:
             memo.calls[key] = UNKNOWN, True  # what a recursive use gets
@@ -263,8 +268,9 @@ class ExpressionChecker(ABC):
             self.option_was_read = False
             try:
                 if isinstance(definition, st.Def):
-                    held = dict(zip(definition.parameters, types, strict=True))
-                    result = self.infer(definition.body, Context(home, held, option))
+                    held = dict(binding.held) | dict(zip(definition.parameters, types, strict=True))
+                    result = self._operand(definition.body, Context(home, held, option))
+                    result = result.value if types else result  # a plain `def` may stand for a family
                 else:
                     result = holding("distribution", self.returned(definition, types, home))
             except PdelError as error:
@@ -317,7 +323,9 @@ class ExpressionChecker(ABC):
         h = "H" if node.agent is None else f"H_{{{text(node.agent)}}}"
         x, y = ", ".join(map(text, node.arguments)), text(condition)
         event = f"{y} = {'true' if found == PROPOSITION else '…'}"
-        hint = f"write `{h}({x}, {y}) - {h}({y})` for the conditional entropy, or `{h}({x} | {event})` for one event"
+        hint = (
+            f"the conditional entropy is `{h}({x}, {y}) - {h}({y})`; in one case it is `{h}({x} | {event})`"
+        )
         raise PdelError(f"the bar takes an event, and does not average over `{y}`", hint, condition.place)
 
 

@@ -18,7 +18,7 @@ from pdel.syntax.expressions import Call, Expression
 from pdel.values.errors import PdelError
 
 # The name of a parameter says what it takes.
-_PARAMETERS = {
+PARAMETERS = {
     **dict.fromkeys(("abs", "floor", "ceil", "exp", "sqrt"), ("x",)),
     **dict.fromkeys(("flip", "bernoulli"), ("p",)),
     **dict.fromkeys(("sum", "prod"), ("numbers",)),
@@ -42,7 +42,7 @@ def built_in(call: Call, types: list[Type]) -> Type:
     function, arguments = call.function, call.arguments
     if function in ("min", "max") and len(types) > 1:
         return _extreme(call, types)
-    parameters = _PARAMETERS[function]
+    parameters = PARAMETERS[function]
     if len(types) != len(parameters) and (function, len(types)) != ("log", 1):
         raise _miscounted(call, types)
     for parameter, argument, found in zip(parameters, arguments, types, strict=False):
@@ -126,7 +126,7 @@ def _extreme(call: Call, types: list[Type]) -> Type:
 
 
 def _miscounted(call: Call, types: list[Type]) -> PdelError:
-    function, parameters = call.function, _PARAMETERS[call.function]
+    function, parameters = call.function, PARAMETERS[call.function]
     if len(types) < 2 or parameters[0] not in ("collection", "numbers", "propositions") or parameters[1:]:
         wanted = "1 or 2" if function == "log" else str(len(parameters))
         return wrong_count(call, function, wanted, len(types), f"{function}({', '.join(parameters)})")

@@ -9,16 +9,17 @@ from typing import Literal, NamedTuple
 from pdel.semantics.checker.types import UNKNOWN, Type, join
 from pdel.syntax.statements import Def, Model, Statement
 
-Role = Literal["variable", "agent", "parameter", "held", "def", "model", "forgotten", "anything"]
+Role = Literal["variable", "agent", "parameter", "def", "model", "forgotten", "anything"]
 
 
 class Binding(NamedTuple):
-    """A family has the role of its members. What is not `sure` was declared on only some of the paths here."""
+    """A family has the role of its members. What is not `sure` may be declared anew as anything."""
 
     role: Role
     type: Type = UNKNOWN
     definition: Def | Model | None = None
     sure: bool = True
+    held: tuple[tuple[str, Type], ...] = ()  # the loop variables and arguments around a `def`
 
     @property
     def is_family(self) -> bool:
@@ -31,7 +32,7 @@ class Binding(NamedTuple):
     def described(self) -> str:
         if self.is_family:
             return f"a family of {self.role}s"
-        return {"agent": "an agent", "held": "held fixed", "def": "a `def`"}.get(self.role, f"a {self.role}")
+        return {"agent": "an agent", "def": "a `def`"}.get(self.role, f"a {self.role}")
 
 
 ANYTHING = Binding("anything", sure=False)
@@ -43,12 +44,14 @@ def either(a: Binding | None, b: Binding | None) -> Binding | None:
     """The binding after a branch, one side of which ends with `a` and the other with `b`."""
     if a == b:
         return a
-    if a is None or a is FORGOTTEN or a is SOME_VALUE:
-        return a if b is None else b._replace(sure=False)
-    if b is None or b is FORGOTTEN or b is SOME_VALUE:
-        return a._replace(sure=False)
-    if (a.role, a.definition) == (b.role, b.definition):
-        return Binding(a.role, join(a.type, b.type), a.definition, a.sure and b.sure)
+    if a is None or b is None or SOME_VALUE in (a, b):
+        only = b if a is None or (a is SOME_VALUE and b) else a
+        # `agents A` may stand in two branches that are far apart.
+        return only._replace(sure=False) if only and only.role in ("agent", "parameter") else only
+    if FORGOTTEN in (a, b):
+        return (b if a is FORGOTTEN else a)._replace(sure=False)
+    if (a.role, a.definition, a.held) == (b.role, b.definition, b.held):
+        return a._replace(type=join(a.type, b.type), sure=a.sure and b.sure)
     return ANYTHING
 
 
@@ -71,7 +74,7 @@ class Memo:
 
     def __init__(self) -> None:
         # For a definition, its argument types and the option: its type, and whether it reads the option.
-        self.calls: dict[tuple[Def | Model, tuple[Type, ...], Option | None], tuple[Type, bool]] = {}
+        self.calls: dict[tuple[Binding, tuple[Type, ...], Option | None], tuple[Type, bool]] = {}
         self.variants: Counter[Def | Model] = Counter()
         self.read: set[str] = set()
         self.depth = 0  # of the calls being checked
@@ -80,7 +83,7 @@ class Memo:
 class Scope:
     """The names that a script has declared so far. It never changes: `check_statement` gives the next one.
 
-    Each layer is less than half the size of the one before, so that a new scope shares nearly all with the old.
+    Each layer is less than half the size of the one before, so a new scope shares most with the old.
     """
 
     def __init__(
@@ -111,6 +114,8 @@ class Scope:
         return self
 
     def after(self, frame: Frame, script: Script) -> Scope:
+        if not frame.own and script is self.script:
+            return self.keep(frame)
         layers, top = list(self._layers), frame.own
         while layers and len(layers[-1]) <= 2 * len(top):
             top = layers.pop() | top
@@ -139,7 +144,7 @@ class Frame:
         binding = self.get(name)
         if binding and (binding.is_callable if to_call else binding.role != "forgotten"):
             return binding, self
-        return self.outer and self.outer.find(name, to_call=to_call)
+        return self.outer.find(name, to_call=to_call) if self.outer else None
 
     def names(self) -> list[str]:
         own = [name for name in (*self.base.bindings(), *self.own) if self.find(name)]
@@ -152,7 +157,7 @@ class Frame:
             self._put(name, binding)
 
     def _put(self, name: str, binding: Binding | None) -> None:
-        if name in self.memo.read and (self.get(name) or ())[:3] != (binding or ())[:3]:
+        if name in self.memo.read and self.get(name) != binding:
             self.memo = Memo()
         self.own[name] = binding
 
@@ -174,7 +179,7 @@ class Frame:
 
 
 class Sketch(Frame):
-    """Stands around a definition that is not being used yet, when its free names could still become anything."""
+    """Stands around a definition that is not in use yet, whose free names could still become anything."""
 
     def __init__(self, is_built_in: Callable[[str], bool]) -> None:
         super().__init__()

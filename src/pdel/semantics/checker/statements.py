@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from pdel.semantics.checker import complaints
 from pdel.semantics.checker.complaints import declarations, mismatch, text
-from pdel.semantics.checker.declaring import change, declare, declared_type, drop
+from pdel.semantics.checker.declaring import change, check_not_held, declare, declared_type, drop
 from pdel.semantics.checker.expressions import Context, ExpressionChecker
 from pdel.semantics.checker.functions import check_weights
-from pdel.semantics.checker.scope import ANYTHING, SOME_VALUE, Binding, Frame, Option, Sketch
+from pdel.semantics.checker.scope import ANYTHING, FORGOTTEN, SOME_VALUE, Binding, Frame, Option, Sketch
 from pdel.semantics.checker.types import (
     AGENT,
     COLLECTIONS,
@@ -33,7 +33,7 @@ _SECRET = (st.Tell, st.Set, st.Announce, st.Secretly, st.For, st.While, st.If)
 class Site(NamedTuple):
     """Where a statement stands. In a model, `returns` collects the types that it returns."""
 
-    frame: Frame
+    context: Context
     returns: list[Type] | None = None
     in_block: bool = False
     in_loop: bool = False
@@ -43,14 +43,13 @@ class Site(NamedTuple):
 class Checker(ExpressionChecker):
     def check(self, statement: st.Statement, site: Site) -> None:
         _check_position(statement, site)
-        frame, context = site.frame, Context(site.frame, {})
+        context, frame = site.context, site.context.frame
         match statement:
             case st.Let(target, value):
                 self._assign(target, self.infer(value, context), value, None, context)
             case st.Draw(target, distribution, opinions, when):
-                self._assign(
-                    target, self._drawn_by_all(distribution, opinions, context), distribution, when, context
-                )
+                drawn = self._drawn_by_all(distribution, opinions, context)
+                self._assign(target, drawn, distribution, when, context)
             case st.Tell(group, messages, when):
                 self.check_telling(group, messages, when, context)
             case st.Ask(query):
@@ -65,11 +64,14 @@ class Checker(ExpressionChecker):
                 self._set(statement, context)
             case st.Agents(targets):
                 for target in targets:
-                    self.infer_all(target.indexes, context)
+                    self._target(target, context)
                     declare(frame, target.name, Binding("agent", declared_type(target, AGENT)), target)
             case st.Def(name, parameters, body):
-                declare(frame, name, Binding("def", definition=statement), statement)
-                self.infer(body, Context(self._sketch(frame), dict.fromkeys(parameters, UNKNOWN)))
+                check_not_held(name, context.held, statement)
+                binding = Binding("def", definition=statement, held=tuple(context.held.items()))
+                declare(frame, name, binding, statement)
+                held = context.held | dict.fromkeys(parameters, UNKNOWN)
+                self.infer(body, Context(self._sketch(frame), held))
             case st.Model(name, parameters):
                 declare(frame, name, Binding("model", definition=statement), statement)
                 self.returned(statement, (UNKNOWN,) * len(parameters), self._sketch(frame))
@@ -78,6 +80,7 @@ class Checker(ExpressionChecker):
                 site.returns.append(self.infer(value, context))
             case st.Param(name, low, high):
                 self.expect(NUMBER, (low, high), context, "a parameter's range")
+                check_not_held(name, context.held, statement)
                 declare(frame, name, Binding("parameter", NUMBER), statement)
             case st.Weigh(weight, group):
                 self.expect(NUMBER, (weight,), context, "`weigh`")
@@ -92,12 +95,8 @@ class Checker(ExpressionChecker):
                 self.infer_all(messages, context)
             case st.Forget(targets):
                 for target in targets:
-                    self.infer_all(target.indexes, context)
-                    drop(
-                        frame,
-                        target,
-                        self._existing(target, frame, "there is nothing to forget: leave it out"),
-                    )
+                    self._target(target, context)
+                    drop(frame, target, self._existing(target, frame, "there is nothing to forget"))
             case st.Secretly(group, body):
                 self.check_group(group, context, "`secretly`")
                 self._block(body, site._replace(in_secret=True))
@@ -112,11 +111,9 @@ class Checker(ExpressionChecker):
                 raise TypeError(f"cannot check a {type(statement).__name__}")
 
     def returned(self, model: st.Model, arguments: tuple[Type, ...], outer: Frame) -> Type:
-        frame = Frame(outer=outer)
-        for parameter, found in zip(model.parameters, arguments, strict=True):
-            frame.bind(parameter, Binding("held", found.value))
+        held = {name: found.value for name, found in zip(model.parameters, arguments, strict=True)}
         returns: list[Type] = []
-        self._block(model.body, Site(frame, returns))
+        self._block(model.body, Site(Context(Frame(outer=outer), held), returns))
         if not returns:
             raise PdelError(
                 f"the model `{model.name}` returns nothing", "end it with `return …`", model.place
@@ -124,11 +121,10 @@ class Checker(ExpressionChecker):
         return join_all(returns)
 
     def _sketch(self, frame: Frame) -> Frame:
-        return Sketch(
-            lambda name: (
-                name in FUNCTIONS and not frame.find(name, to_call=True) and name not in self.script.defs
-            )
-        )
+        def is_built_in(name: str) -> bool:
+            return name in FUNCTIONS and name not in self.script.defs and not frame.find(name, to_call=True)
+
+        return Sketch(is_built_in)
 
     def _block(self, body: Sequence[st.Statement], site: Site) -> None:
         site = site._replace(in_block=True)
@@ -136,25 +132,22 @@ class Checker(ExpressionChecker):
             self.check(statement, site)
 
     def _changes(self, body: Sequence[st.Statement], site: Site) -> dict[str, Binding | None]:
-        mark = site.frame.mark()
+        mark = site.context.frame.mark()
         self._block(body, site)
-        return site.frame.undo(mark)
+        return site.context.frame.undo(mark)
 
     def _loop(
         self, body: Sequence[st.Statement], held: dict[str, Type], condition: ex.Expression | None, site: Site
     ) -> None:
-        frame = site.frame
-        self.expect(PROPOSITION, (condition,), Context(frame, {}), "`while`")
+        frame = site.context.frame
+        self.expect(PROPOSITION, (condition,), site.context, "`while`")
         mark = frame.mark()
         # A round may use what an earlier one declared: `x[i] ~ if i = 0 then … else step(x[i - 1])`.
         for declared in () if site.in_loop else declarations(body):
             if not frame.find(declared.name):
                 frame.bind(declared.name, ANYTHING if isinstance(declared, st.Def) else SOME_VALUE)
-        for name, found in held.items():
-            frame.bind(name, Binding("held", found))
-        self._block(body, site._replace(in_loop=True))
-        changes = frame.undo(mark)
-        frame.merge({name: binding for name, binding in changes.items() if name not in held}, {})
+        self._block(body, site._replace(context=site.context.holding(held), in_loop=True))
+        frame.merge(frame.undo(mark), {})
 
     def _ask(self, query: ex.Expression, context: Context) -> None:
         try:
@@ -174,7 +167,7 @@ class Checker(ExpressionChecker):
         found = self.infer(distribution, context)
         if found.kind in ("list", "set"):
             written = text(distribution)
-            hint = f"write `uniform({written})` to draw one of its members, or use `let` for the whole {found.kind}"
+            hint = f"write `uniform({written})` to draw one of its members, or use `let` for all of it"
             raise mismatch(distribution, found, "`~`", "a distribution", hint)
         check_weights(distribution, found, "`~`")
         return found.member if found.parts else found
@@ -187,7 +180,7 @@ class Checker(ExpressionChecker):
             self.check_group(opinion.group, context, "`thinks`")
             thought = self._drawn(opinion.distribution, context)
             if not comparable(result, thought):
-                cause = f"the draw gives {result.described()}, but `{text(opinion.distribution)}` gives {thought.described()}"
+                cause = f"the draw gives {result.described()}, but this gives {thought.described()}"
                 raise PdelError(cause, "give everyone values of one kind", opinion.distribution.place)
             result = join(result, thought)
         return result
@@ -200,27 +193,25 @@ class Checker(ExpressionChecker):
         when: ex.Expression | None,
         context: Context,
     ) -> None:
-        self.infer_all(target.indexes, context)
-        if when is None:
-            declare(context.frame, target.name, Binding("variable", declared_type(target, value)), target)
-            return
+        self._target(target, context)
         self.expect(PROPOSITION, (when,), context, "`when`")
-        hint = f"with `when` it keeps its old value elsewhere, so give it one first: `let {text(target)} = …`"
-        change(context.frame, target, self._existing(target, context.frame, hint), value, node)
+        old = context.frame.get(target.name)
+        if when is None or old is None or old in (FORGOTTEN, SOME_VALUE):
+            declare(context.frame, target.name, Binding("variable", declared_type(target, value)), target)
+        else:
+            change(context.frame, target, old, value, node)
+
+    def _target(self, target: st.Target, context: Context) -> None:
+        check_not_held(target.name, context.held, target)
+        self.infer_all(target.indexes, context)
 
     def _set(self, statement: st.Set, context: Context) -> None:
         types = self.infer_all(statement.values, context)
         self.expect(PROPOSITION, (statement.when,), context, "`when`")
-        seen: set[st.Target] = set()
         for target, value, found in zip(statement.targets, statement.values, types, strict=True):
-            if target in seen:
-                raise PdelError(f"`{text(target)}` is set twice at once", "give it one value", target.place)
-            seen.add(target)
-            self.infer_all(target.indexes, context)
-            old = self._existing(
-                target, context.frame, f"`set` changes a variable: declare it with `let {text(target)} = …`"
-            )
-            change(context.frame, target, old, found, value)
+            self._target(target, context)
+            hint = f"`set` changes a variable: declare it with `let {text(target)} = …`"
+            change(context.frame, target, self._existing(target, context.frame, hint), found, value)
 
     def _existing(self, target: st.Target, frame: Frame, usual: str) -> Binding:
         found = frame.find(target.name)
@@ -237,6 +228,7 @@ class Checker(ExpressionChecker):
         found = self.infer(options, context)
         if not found.may_be(*COLLECTIONS):
             raise mismatch(options, found, "`chooses … in`", "a collection")
+        self._target(target, context)
         option = declared_type(target, found.member)
         if target.indexes and (old := context.frame.get(target.name)) and old.is_family:
             option = join(option, old.type)
@@ -256,21 +248,15 @@ def _check_position(statement: st.Statement, site: Site) -> None:
         cause = "a `secretly` block may hold only `tell`, `set`, `announce`, `secretly`, loops and `if`"
         hint = "move this out of the block"
         if isinstance(statement, st.Draw | st.Let | st.Choose | st.Maximize):
-            hint = "declare the variable before the block, where nobody sees its value, and `set` or `tell` inside"
+            hint = "declare it before the block, as nobody sees its value, and `set` or `tell` it inside"
     elif isinstance(statement, st.Return) and not in_model:
         cause, hint = "`return` is only for models", "write `ask …` to print a value"
     elif isinstance(statement, st.Ask) and in_model:
         cause, hint = "a model cannot `ask`", "`return` the value, and ask for the model's call"
     elif isinstance(statement, st.Param) and in_model:
-        cause, hint = (
-            "a model cannot declare a parameter",
-            "declare it above the model, which may then read it",
-        )
+        cause, hint = "a model cannot declare a parameter", "declare it above the model"
     elif isinstance(statement, st.Model) and site.in_block:
-        cause, hint = (
-            "a model cannot be defined inside a block",
-            "move it to the top level, and pass what it needs",
-        )
+        cause, hint = "a model cannot be defined inside a block", "move it to the top level"
     else:
         return
     raise PdelError(cause, hint, statement.place)
