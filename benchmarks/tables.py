@@ -40,7 +40,7 @@ def second_run(scenario: str, lets: dict[str, int], approximate: bool = False) -
     script, _, query = workload(scenario).read_text().rpartition("\nask ")
 
     def work() -> list[object]:
-        return [pdel.Scenario(script, approximate=approximate, **lets).value(query.strip())]
+        return [pdel.Scenario(script, float=approximate, **lets).value(query.strip())]
 
     work()
     return work

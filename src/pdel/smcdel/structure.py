@@ -1,0 +1,60 @@
+"""What a file says: a knowledge structure and its queries, with the formulas as pdel's own nodes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from operator import is_not
+from typing import Any, Literal, NamedTuple
+
+from pdel.syntax.expressions import Connective, Expression, Name, Not, Proposition, Truth
+from pdel.syntax.tree import Node
+from pdel.values.errors import Place
+
+
+class Quantified(Proposition):
+    """`Forall atoms body`, which pdel's language lacks. `pdel.smcdel.quantifiers` does away with it."""
+
+    atoms: tuple[int, ...]
+    body: Expression
+
+
+class Query(NamedTuple):
+    kind: Literal["TRUE?", "VALID?", "WHERE?"]
+    formula: Expression
+    place: Place
+    state: frozenset[int] = frozenset()  # the atoms that are true, for `TRUE?`
+
+
+class Structure(NamedTuple):
+    atoms: dict[int, Name]  # in increasing order
+    law: Expression
+    law_place: Place
+    observed: dict[Name, tuple[int, ...]]  # by each agent
+    queries: list[Query]
+    has_quantifiers: bool
+
+
+def negated(formula: Expression) -> Expression:
+    return formula.operand if type(formula) is Not else Not(formula)
+
+
+def joined(operator: Literal["and", "or", "xor"], formulas: Sequence[Expression]) -> Expression:
+    return formulas[0] if len(formulas) == 1 else Connective(operator, tuple(formulas))
+
+
+def implied(premise: Expression, conclusion: Expression) -> Expression:
+    return conclusion if premise == Truth(True) else Connective("implies", (premise, conclusion))
+
+
+def rebuilt(node: Any, change: Callable[[Any], Expression]) -> Any:
+    """The node with each child changed: the same object if none is."""
+    changes: dict[str, Any] = {}
+    for name, field in zip(node.__match_args__, node.fields(), strict=True):
+        if isinstance(field, Node):
+            if (new := change(field)) is not field:
+                changes[name] = new
+        elif type(field) is tuple and field and isinstance(field[0], Node):
+            members = [change(member) for member in field]
+            if any(map(is_not, members, field)):
+                changes[name] = tuple(members)
+    return node.replace(**changes) if changes else node

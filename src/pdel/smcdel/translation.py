@@ -1,0 +1,93 @@
+"""A knowledge structure as a pdel scenario: a fair coin for each atom, and the LAW announced."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from pdel.smcdel.abbreviations import Abbreviations, check_depth
+from pdel.smcdel.quantifiers import Quantifiers
+from pdel.smcdel.structure import Query, Structure, negated
+from pdel.syntax.expressions import (
+    Arithmetic,
+    Call,
+    Comparison,
+    Comprehension,
+    Expression,
+    ForClause,
+    ListOf,
+    Name,
+    Number,
+    Statistic,
+    Truth,
+)
+from pdel.syntax.statements import Agents, Announce, Ask, Def, Draw, Statement, Target, Tell
+from pdel.values.limits import deep_recursion
+
+_FAIR_COIN = Call("flip", (Arithmetic((Number(1), Number(2)), ("/",)),))
+
+
+class Translation(NamedTuple):
+    structure: Structure
+    valuations: list[Statement]  # after these, every valuation of the atoms is a world
+    law: Expression
+    queries: list[Query]
+
+    def announcement(self) -> list[Statement]:
+        return [] if self.law == Truth(True) else [Announce((self.law,)).at(self.structure.law_place)]
+
+    def text(self) -> str:
+        lines = ["# SMCDEL's atom n is pn. Every state that satisfies the LAW is equally likely."]
+        lines += map(str, [*self.valuations, *self.announcement()])
+        if any(query.kind == "WHERE?" for query in self.queries):
+            pairs = ListOf(tuple(ListOf((Number(atom), name)) for atom, name in self.structure.atoms.items()))
+            clause = ForClause(("atom", "holds"), pairs, (Name("holds"),))
+            lines.append(str(Def("state", (), Comprehension("list", Name("atom"), (clause,)))))
+        line, counted = 1, 0
+        for query in self.queries:
+            line, counted = (
+                line + query.place.source.text.count("\n", counted, query.place.start),
+                query.place.start,
+            )
+            lines += ["", f"# {query.kind} on line {line}", str(Ask(self._question(query)))]
+        return "\n".join(lines) + "\n"
+
+    def _question(self, query: Query) -> Expression:
+        if query.kind == "WHERE?":
+            return Statistic("Dist", None, (Name("state"),), (query.formula,))
+        atoms = self.structure.atoms if query.kind == "TRUE?" else {}
+        given = tuple(name if atom in query.state else negated(name) for atom, name in atoms.items())
+        return Comparison((Statistic("P", None, (query.formula,), given), Number(1)), ("=",))
+
+
+def translation(structure: Structure) -> Translation:
+    check_depth(structure.law, structure.law_place)
+    for query in structure.queries:
+        check_depth(query.formula, query.place)
+    with deep_recursion():
+        quantifiers = Quantifiers(structure)
+        formulas = [
+            quantifiers.removed(each) for each in (structure.law, *(q.formula for q in structure.queries))
+        ]
+        statements = _observations(structure, quantifiers)
+        abbreviations = Abbreviations([*quantifiers.lets, *formulas])
+        for let in quantifiers.lets:
+            shortened = abbreviations.shortened(let)
+            statements += [*abbreviations.new_definitions(), shortened]
+        law, *asked = [abbreviations.shortened(formula) for formula in formulas]
+        statements += abbreviations.new_definitions()
+    queries = [
+        query._replace(formula=formula) for query, formula in zip(structure.queries, asked, strict=True)
+    ]
+    return Translation(structure, statements, law, queries)
+
+
+def _observations(structure: Structure, quantifiers: Quantifiers) -> list[Statement]:
+    coins = [*structure.atoms.values(), *quantifiers.signals]
+    seen = {agent: [structure.atoms[atom] for atom in atoms] for agent, atoms in structure.observed.items()}
+    seen |= {agent: [c for c in coins if c not in hidden] for hidden, agent in quantifiers.blind.items()}
+    return [
+        Agents(tuple(Target(agent.name) for agent in seen)),
+        *[Draw(Target(coin.name), _FAIR_COIN) for coin in coins],
+        *[Tell((agent,), tuple(names)) for agent, names in seen.items() if names],
+        *[Tell(tuple(group), (signal,)) for signal, group in quantifiers.signals.items()],
+    ]
