@@ -45,5 +45,12 @@ def __getattr__(name: str) -> Any:
     return getattr(import_module(_HOMES[name]), name) if name in _HOMES else import_module(f"pdel.{name}")
 
 
+def load_ipython_extension(shell: Any) -> None:
+    """What `%load_ext pdel` calls."""
+    from pdel.cli.magic import register
+
+    register(shell)
+
+
 def __dir__() -> list[str]:
     return __all__

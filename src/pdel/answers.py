@@ -54,7 +54,7 @@ class Answer:
         for _, chances in self.findings:
             if len(chances) > 1:
                 some = ", ".join(map(brief, sorted(chances, key=sort_key)[:4])) + ", …" * (len(chances) > 4)
-                hint = "use `distribution(…)`, take an expectation with `E(…)`, or narrow the worlds with `actual`"
+                hint = "use `distribution(…)`, take the mean with `E(…)`, or narrow the worlds with `actual`"
                 raise PdelError(f"this has {len(chances)} values: {some}", hint, self.query.place)
         values = [next(iter(chances)) for _, chances in self.findings]
         return to_python(values[0]) if self.findings[0].region is None else self._piecewise(values)
@@ -63,6 +63,11 @@ class Answer:
         from pdel.values.parameters import piecewise
 
         return piecewise([(case.region, value) for case, value in zip(self.findings, values, strict=True)])
+
+    def _repr_html_(self) -> str:
+        from pdel.display.notebook import answer_html
+
+        return answer_html(self)
 
     def __repr__(self) -> str:
         return "; ".join(

@@ -54,12 +54,12 @@ def assignments(option: str, given: Iterable[str], example: str) -> dict[str, st
     return found
 
 
-def _lets(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, Expression]:
+def parse_lets(given: Iterable[str]) -> dict[str, Expression]:
     values = assignments("--set", given, "n=20")
     return {name: parse_expression(Source(f"--set {name}", text)) for name, text in values.items()}
 
 
-def _set_limits(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> None:
+def set_limits(given: Iterable[str]) -> None:
     for name, text in assignments("--limit", given, "rounds=1000000").items():
         if name not in limits.names():
             hint = did_you_mean(name, limits.names()) or f"the limits are {', '.join(limits.names())}"
@@ -75,7 +75,7 @@ limit_option = click.option(
     "--limit",
     multiple=True,
     metavar="NAME=VALUE",
-    callback=_set_limits,
+    callback=lambda context, option, given: set_limits(given),
     expose_value=False,
     is_eager=True,
     help="Change a limit of size or nesting.",
@@ -98,7 +98,7 @@ def scenario_options(command: F) -> F:
         "lets",
         multiple=True,
         metavar="NAME=VALUE",
-        callback=_lets,
+        callback=lambda context, option, given: parse_lets(given),
         help="Replace the right side of the first top-level `let NAME`.",
     )
     return lets(engine_options(command))

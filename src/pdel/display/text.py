@@ -37,6 +37,11 @@ def value_text(value: Any) -> str:
     return f"{show(value)} ({decimal(value)})" if type(value) is mpq else printable(show(value))
 
 
+def count_text(count: int, noun: str) -> str:
+    number = f"{count:,}" if count < 10**15 else f"about {decimal(count, 3)}"
+    return f"{number} {noun}{'s' * (count != 1)}"
+
+
 def is_plottable(value: Any) -> bool:
     return type(value) in (int, mpq, mpfr)
 

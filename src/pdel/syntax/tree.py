@@ -80,6 +80,11 @@ class Node:
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(map(repr, self.fields()))})"
 
+    def _repr_latex_(self) -> str:
+        from pdel.syntax.latex import latex
+
+        return f"$\\displaystyle {latex(self)}$"
+
     def __str__(self) -> str:
         from pdel.syntax.printer import source_text
 
