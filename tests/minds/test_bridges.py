@@ -47,9 +47,7 @@ def test_values_of_each_kind_go_there_and_back(values):
 
 
 def test_approximate_weights_go_there_and_back():
-    answer = round_trip(
-        minds.exact_reify(lambda random: random.flip(1 / 3) + random.flip(1 / 7)), "weighted(d)"
-    )
+    answer = round_trip(minds.exact_reify(lambda random: random.flip(1 / 3) + random.flip(1 / 7)))
     assert minds.exact_reify(lambda random: random.dist(answer))[2] == pytest.approx(1 / 21)
 
 

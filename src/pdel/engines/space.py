@@ -63,7 +63,7 @@ class Space(Protocol):
         """The function of the terms' values, called once for each combination found in `care`."""
 
     def compute(self, operator: str, a: Term, b: Term, care: Mask) -> Term | None:
-        """`+ - * / // mod ^ min max = != < <= > >= prob`, where the engine has a way of its own.
+        """`+ - * / // mod ^ min max = != < <= > >= prob item`, where the engine has a way of its own.
 
         None means that it has not, and the evaluator uses `apply`; so must any result that would be
         undefined or an error, except that the evaluator keeps exact zero divisors out of `care`.

@@ -127,9 +127,9 @@ def settled(ev: Evaluator, term: Any, node: Expression, hint: str) -> Any:
         for call, value in ev.distinct([state.call, term], state.acting):
             groups.setdefault(value, []).append(call)
         raise Diverged(list(groups.values()))
+    places = [ev.both(ev.equal_to(term, value, state.acting), state.acting) for value in values[:2]]
     notes = [
-        f"it is {brief(value)} where {ev.witness(ev.both(ev.equal_to(term, value, state.acting), state.acting))}"
-        for value in values[:2]
+        f"it is {brief(value)} where {ev.witness(at)}" for value, at in zip(values, places, strict=False)
     ]
     raise PdelError(f"`{abridged(node)}` is not the same in every world", hint, node.place, notes)
 

@@ -32,6 +32,10 @@ class Limits:
     machines = 200_000  # finite state machines or policy trees that are enumerated
     models = 1_000_000  # models that one planning belief ranges over
     lookahead = 20_000_000  # numbers that one best response holds, over all its beliefs
+    drawn = 64  # worlds of a picture, past which it shows a projection
+    exported = 1_000_000  # worlds of a data frame, and edges of a graph
+    links = 2_000  # of the chain that `explain` follows
+    steps = 2_000  # of a replay
     points = 100_000  # combinations of values in one sweep
     grid = 1_000  # cells, and agents, of the ambulance world
 

@@ -127,10 +127,6 @@ def floor(a: Any) -> int:
     return int(a.numerator // a.denominator)
 
 
-def ceil(a: Any) -> int:
-    return -floor(-number(a))
-
-
 def floor_divide(a: Any, b: Any) -> int:
     return a // b if type(a) is int and type(b) is int and b else floor(divide(a, b))
 
@@ -232,10 +228,6 @@ def nearly(a: Any, b: Any) -> bool:
     if isinstance(a, Symbolic) or isinstance(b, Symbolic):
         return compare(a, b) == 0
     return bool(abs(subtract(a, b)) <= mpq(NEARLY) * max(abs(a), abs(b)))
-
-
-def absolute(a: Any) -> Any:
-    return a * a.sign() if isinstance(number(a), Symbolic) else abs(a)
 
 
 ORDERS: dict[str, Callable[[Any, Any], Any]] = {

@@ -15,7 +15,7 @@ from pdel.values.distribution import Distribution
 from pdel.values.errors import PdelError
 from pdel.values.kinds import Agent, Map, sort_key
 from pdel.values.limits import limits
-from pdel.values.numbers import tidy
+from pdel.values.numbers import number, tidy
 from pdel.values.symbolic import Symbolic
 
 _DEEPEST = 100  # far deeper than any table of data, and safe from a list that holds itself
@@ -35,6 +35,15 @@ def from_python(value: Any, depth: int = 0) -> Any:
         return tidy(mpq(Fraction(str(value))))
     if isinstance(value, str):
         return str(value)
+    if isinstance(value, Distribution):
+        table = from_python(dict(value), depth)
+        if sum(map(number, table.values())) == 1:
+            return table
+        # Floats that miss 1 were computed, not written down, so they are approximate.
+        return Map(
+            (key, mpfr(old) if type(old) is float and old else new)
+            for (key, new), old in zip(table.pairs, value.values(), strict=True)
+        )
     if isinstance(value, Mapping):
         return Map(
             (from_python(key, depth + 1), from_python(entry, depth + 1)) for key, entry in value.items()

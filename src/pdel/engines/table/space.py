@@ -21,6 +21,7 @@ from pdel.engines.table.columns import (
     side_by_side,
 )
 from pdel.engines.table.distributions import listed, look_up
+from pdel.engines.table.indexing import items
 from pdel.engines.table.layout import ONE_GROUP, Grouping, Span, joint
 from pdel.engines.table.moves import Selection, Stretch
 from pdel.engines.table.vectors import Array, Ratios, Vector, concatenate, kind, to_vector
@@ -87,6 +88,8 @@ class TableSpace:
         return apply(function, terms, care)
 
     def compute(self, operator: str, a: Term, b: Term, care: Mask) -> Term | None:
+        if operator == "item":
+            return items(a, b)
         return look_up(a, b) if operator == "prob" else arithmetic.compute(operator, a, b)
 
     def exists(self, mask: Any) -> bool:

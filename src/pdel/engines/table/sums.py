@@ -61,6 +61,18 @@ class Tally:
             return self.cells.reduce(np.add, terms, self.span, _sum_type(terms))
         return add_up(self.cells.at(self.span, self.rows), self.cells.groups, terms)
 
+    def per_outcome(self, labels: Array, outcomes: int) -> tuple[Array, Array, Array]:
+        """Each pair of a cell and a label that some row has, in order, and its weight."""
+        keys = self.cells.at(self.span, self.rows).astype(np.int64, copy=False) * outcomes + labels
+        sums = self.weighted(None)
+        if not (keys[1:] > keys[:-1]).all():
+            entries, count = renumber(keys, self.cells.groups * outcomes)
+            distinct = np.empty(count, dtype=np.int64)
+            distinct[entries] = keys
+            keys, sums = distinct, add_up(entries, count, sums)
+        owners = keys // outcomes
+        return owners, keys - owners * outcomes, sums.astype(_sum_type(sums), copy=False)
+
 
 def _sum_type(terms: Array) -> Any:
     return np.int64 if terms.dtype.kind in "bi" else terms.dtype
@@ -78,7 +90,7 @@ def add_up(labels: Array, groups: int, terms: Array) -> Array:
 def _quotients(
     tops: Array, bottoms: Array, approximate: bool, whole: Array | None, zero: Array | None
 ) -> Vector:
-    """`tops / bottoms`. An approximate result is exactly 1 where `whole`, and approximately 0 where `zero`."""
+    """`tops / bottoms`. If approximate, it is exactly 1 where `whole`, and about 0 where `zero`."""
     kinds = {tops.dtype.kind, bottoms.dtype.kind}
     if "O" not in kinds:
         bottoms = np.where(bottoms == 0, 1, bottoms)  # cells that do not matter
@@ -123,8 +135,15 @@ def expect(weights: TableWeights, cells: Grouping, term: Term, among: Mask) -> T
         return per_group(cells, _quotients(sums, totals, tally.approximate, whole, None))
     weighed = TableWeights([], tally.approximate).times(term)
     values, scale = (as_doubles(term.values), 1) if weighed.approximate else whole_multiple(term.values)
-    terms = tally.weighted(term.with_values(values).at(tally.span, tally.rows))
-    sums, zero = tally.per_cell(terms), None
+    if values.dtype.kind == "O" and not weighed.approximate:
+        # Long fractions and functions are slow to multiply and add, so their weights are added first.
+        places = term.with_values(np.arange(len(values)))
+        owners, labels, masses = tally.per_outcome(places.at(tally.span, tally.rows), len(values))
+        sums = add_up(owners, cells.groups, python_numbers(masses) * values.take(labels))
+    else:
+        terms = tally.weighted(term.with_values(values).at(tally.span, tally.rows))
+        sums = tally.per_cell(terms)
+    zero = None
     if weighed.approximate:
         sizes = tally.per_cell(abs(terms))
         zero = (abs(sums) <= numbers.TOO_CLOSE * sizes) & (sizes > 0)
@@ -139,19 +158,8 @@ def expect(weights: TableWeights, cells: Grouping, term: Term, among: Mask) -> T
 
 def tabulate(weights: TableWeights, cells: Grouping, term: TableColumn, among: Mask) -> Term:
     tally = Tally(weights, cells, among, term.span)
-    span, rows, outcomes = tally.span, tally.rows, term.by_value
-    labels = outcomes.at(span, rows)
-    keys = cells.at(span, rows).astype(np.int64, copy=False) * outcomes.groups + labels
-    entries, count = renumber(keys, cells.groups * outcomes.groups)
-    terms = tally.weighted(None)
-    if count == len(keys) and (keys[1:] > keys[:-1]).all():
-        sums = terms.astype(_sum_type(terms), copy=False)
-    else:
-        sums = add_up(entries, count, terms)
-        distinct = np.empty(count, dtype=np.int64)
-        distinct[entries] = keys
-        keys = distinct
-    owners = keys // outcomes.groups
+    outcomes = term.by_value
+    owners, labels, sums = tally.per_outcome(outcomes.at(tally.span, tally.rows), outcomes.groups)
     starts = owners.searchsorted(np.arange(cells.groups + 1))
     sizes = starts[1:] - starts[:-1]
     totals = add_up(owners, cells.groups, sums).repeat(sizes)
@@ -161,5 +169,5 @@ def tabulate(weights: TableWeights, cells: Grouping, term: TableColumn, among: M
     if outcomes.labels is not None:
         examples[outcomes.labels] = np.arange(outcomes.span.size)
     values = term.at(term.span, examples)
-    listing = Listing(values, keys - owners * outcomes.groups, chances, starts)
+    listing = Listing(values, labels, chances, starts)
     return per_group(cells, objects(listing.distributions()))

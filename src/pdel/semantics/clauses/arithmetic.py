@@ -38,6 +38,7 @@ OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
     "min": partial(_extreme, "<"),
     "max": partial(_extreme, ">"),
     "prob": chance.prob,
+    "item": containers.item,
     "=": equal,
     "!=": lambda a, b: not equal(a, b),
     **{order: partial(ordered, order) for order in numbers.ORDERS},

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from pdel.engines.space import Column, Mask
+from pdel.semantics.clauses.arithmetic import binary
 from pdel.semantics.clauses.logic import conjunction, truth
 from pdel.semantics.evaluator import Evaluator, clause
 from pdel.semantics.partial import Gap, Partial, Value, parts, undefined
@@ -66,7 +67,7 @@ def spread(ev: Evaluator, source: Any, care: Mask) -> Bundle:
 
 
 class Iteration:
-    """Runs a comprehension's clauses, and calls `visit(scope, where)` for each element, until it returns true.
+    """Calls `visit(scope, where)` for each element of a comprehension, until that returns true.
 
     `where` is the worlds that have the element. Undefined collections and filters end up in `gaps`.
     """
@@ -191,6 +192,11 @@ def _index(ev: Evaluator, node: Index, scope: Scope, care: Mask) -> Value:
 
 
 def _item(ev: Evaluator, target: Any, indexes: list[Any], care: Mask, origin: Expression) -> Value:
+    if len(indexes) == 1 and type(target) is not Bundle:
+        return binary(ev, "item", target, indexes[0], care, origin)
+    if type(target) is tuple:
+        rows = _item(ev, target, indexes[:1], care, origin)
+        return ev.strict([rows], care, lambda terms, worlds: _item(ev, terms[0], indexes[1:], worlds, origin))
     if type(target) is not Bundle or target.guarded:
         return ev.call(containers.item, [target, *indexes], care, origin)
 

@@ -19,9 +19,6 @@ from pdel.values import chance, containers, numbers
 from pdel.values.kinds import sort_key
 
 _ON_CONSTANTS: dict[str, Callable[..., Any]] = {
-    "abs": numbers.absolute,
-    "floor": numbers.floor,
-    "ceil": numbers.ceil,
     "exp": numbers.exp,
     "log": numbers.log,
     "sqrt": numbers.sqrt,
@@ -102,6 +99,16 @@ def _replace(ev: Evaluator, terms: list[Any], care: Mask, node: Call) -> Value:
     return ev.call(containers.replace, terms, care, node)
 
 
+def _rounded(ev: Evaluator, terms: list[Any], care: Mask, node: Call) -> Value:
+    """`floor` and `ceil`."""
+    sign = 1 if node.function == "floor" else -1
+    return binary(ev, "*", binary(ev, "//", terms[0], sign, care, node), sign, care, node)
+
+
+def _absolute(ev: Evaluator, terms: list[Any], care: Mask, node: Call) -> Value:
+    return binary(ev, "max", terms[0], binary(ev, "*", terms[0], -1, care, node), care, node)
+
+
 _ON_TERMS: dict[str, Callable[[Evaluator, list[Any], Mask, Call], Value]] = {
     "I": _indicator,
     "sum": _total,
@@ -109,6 +116,9 @@ _ON_TERMS: dict[str, Callable[[Evaluator, list[Any], Mask, Call], Value]] = {
     "count": _total,
     "min": _extreme,
     "max": _extreme,
+    "abs": _absolute,
+    "floor": _rounded,
+    "ceil": _rounded,
     "len": _length,
     "replace": _replace,
     "prob": lambda ev, terms, care, node: binary(ev, "prob", terms[0], terms[1], care, node),

@@ -46,7 +46,7 @@ def for_group(
 def _needed(
     ev: Evaluator, partitions: Sequence[Partition], nodes: Sequence[Node], scope: Scope, care: Mask
 ) -> Mask:
-    """The worlds in which the operands must be right: the cells that touch `care`, or more if that is free."""
+    """Where the operands must be right: the cells that touch `care`, or more if that is free."""
     if care is True or care is ev.state.live or not any(any(ev.traits(node, scope)) for node in nodes):
         return True
     needed: Mask = False
@@ -89,7 +89,7 @@ def _statistic(ev: Evaluator, node: Statistic, scope: Scope, care: Mask) -> Valu
         return ev.share(ev.key(node, scope), care, lambda: for_group(ev, group, scope, care, of_agents))
     if ev.state.narrated and not ev.narrating:
         cause = f"the narrator's `{node.operator}` would let the agents use what only the narrator knows"
-        hint = f"use an agent's, as in `{node.operator}_A(…)`, or save it with `let` before the narrator learns more"
+        hint = f"use an agent's, as in `{node.operator}_A(…)`, or save it earlier with `let`"
         raise PdelError(cause, hint)
     return ev.share(ev.key(node, scope), care, lambda: statistic(ev, None, node, scope, care))
 

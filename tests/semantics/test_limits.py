@@ -1,0 +1,82 @@
+"""Past a limit the refusal is clear, and below it the work is done."""
+
+from fractions import Fraction
+
+import pytest
+
+import pdel
+
+
+@pytest.mark.parametrize(
+    ("source", "limit"),
+    [
+        ("ask 9^9^9^9", "digits"),
+        ("ask (1/3)^(10^9)", "digits"),
+        ("let x = 2\nwhile true: set x = x * x", "digits"),
+        ("X ~ uniform(1..10^15)", "members"),
+        ("ask permutations(1..30)", "members"),
+        ("ask subsets(1..100, 50)", "members"),
+        ("X ~ binomial(10^9, 1/2)", "members"),
+        ("let l = [1]\nwhile true: set l = l + l", "members"),
+        ("def f(n) = f(n + 1)\nask f(0)", "recursion"),
+        ("model f(n): return mean(f(n + 1))\nask f(0)", "calls"),
+        ("model f(n):\n  k ~ uniform([2*n, 2*n + 1])\n  return mean(f(k))\nask f(1)", "waiting"),
+        ("let n = 0\nwhile true: set n = n + 1", "rounds"),
+        ("for i in 1..30: d[i] ~ uniform(1..6)", "worlds"),
+    ],
+)
+def test_a_refusal_names_its_limit(source, limit, monkeypatch):
+    for name, size in {"calls": 500, "waiting": 5000, "rounds": 500}.items():
+        monkeypatch.setattr(pdel.limits, name, size)
+    with pytest.raises(pdel.PdelError, match=f"--limit {limit}=N") as caught:
+        pdel.Scenario(source, engine="table")
+    assert caught.value.place is not None
+
+
+def test_a_limit_can_be_changed(monkeypatch):
+    monkeypatch.setattr(pdel.limits, "members", 5)
+    with pytest.raises(pdel.PdelError, match="the limit is 5"):
+        pdel.Scenario("X ~ uniform(1..6)")
+    monkeypatch.setattr(pdel.limits, "members", 6)
+    assert pdel.Scenario("X ~ uniform(1..6)").value("E(X)") == Fraction(7, 2)
+
+
+def test_a_loop_that_changes_nothing_is_refused_at_once():
+    with pytest.raises(pdel.PdelError, match="never ends"):
+        pdel.Scenario("X ~ flip(1/2)\nwhile P(X) < 1: announce X or not X", engine="table")
+
+
+def test_a_long_sum_and_a_long_fraction():
+    scenario = pdel.Scenario("X ~ uniform(1..2)")
+    assert scenario.value("E(" + " + ".join(["X"] * 20_000) + ")") == 30_000
+    assert len(repr(scenario.ask("(1/3)^42000"))) == 20_042
+
+
+def test_a_range_is_not_listed_to_test_membership():
+    assert pdel.Scenario("X ~ uniform([0, 1/2, 7])").value("P(X in 1..10^15)") == Fraction(1, 3)
+
+
+def test_deep_formulas_and_definitions():
+    scenario = pdel.Scenario("agents A\nX ~ flip(1/2)\ndef deep(n) = if n = 0 then X else K_A(deep(n - 1))")
+    assert scenario.value("deep(5000)") is False
+    assert scenario.value("K_A(" * 900 + "X or not X" + ")" * 900) is True
+
+
+def test_a_long_script_stays_small():
+    scenario = pdel.Scenario(
+        """
+        X ~ uniform(0..4)
+        for i in 1..300:
+            step ~ uniform([1, 2])
+            set X = (X + step) mod 5
+            forget step
+        """,
+        engine="table",
+    )
+    assert scenario.state.space.count(True) == 5
+    assert scenario.value("P(X = 0)") == Fraction(1, 5)
+
+
+def test_branching_recursion_shares_its_work():
+    fibonacci = "def fib(n) = if n < 2 then n else fib(n - 1) + fib(n - 2)\nX ~ uniform([89, 90])"
+    assert set(pdel.Scenario(fibonacci).distribution("fib(X)")) == {1779979416004714189, 2880067194370816120}
