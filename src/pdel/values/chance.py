@@ -35,6 +35,8 @@ def sure(value: Any) -> Chances:
 def _positive(pairs: Iterable[tuple[Any, Any]], noun: str) -> Chances:
     kept = []
     for value, weight in pairs:
+        if type(weight) is int and not weight:
+            continue
         side = numbers.sign(weight)
         if side < 0:
             raise PdelError(f"the {noun} of {brief(value)} is {brief(weight)}", f"a {noun} must be 0 or more")
@@ -141,8 +143,10 @@ def mixture(distributions: Iterable[Chances]) -> Chances:
 
 
 def prob(source: Any, value: Any) -> Any:
+    if Distribution in type(source).__mro__ and is_exact(value) and has_exact_members(source):
+        return source.weight(value)
     pairs = _pairs(source, "prob")
-    if is_exact(value) and has_exact_members(source) and not (type(source) is Map and source.repeats):
+    if type(source) is Map and not source.repeats and is_exact(value) and has_exact_members(source):
         return numbers.number(source.get(value, 0))
     return total(weight for key, weight in pairs if equal(key, value))
 

@@ -12,8 +12,9 @@ from pdel.engines.space import Column, Mask, Term
 from pdel.engines.table.layout import Grouping, Span, cover, entries, gather, grouping, joint, spread
 from pdel.engines.table.vectors import Array, Ratios, Vector, kind, to_list, to_vector
 from pdel.values.distribution import Distribution
-from pdel.values.kinds import identities, is_exact
+from pdel.values.kinds import Map, identities, is_exact
 
+_BULKY = 32  # members
 Keys = Callable[[Sequence[Any]], Sequence[Any]]
 
 
@@ -67,7 +68,7 @@ class TableColumn(Column):
 
     @cached_property
     def by_object(self) -> Grouping:
-        """As `by_value`, but equal distributions may stay apart, since comparing them is slow."""
+        """As `by_value`, but equal distributions and long lists may stay apart: comparing them is slow."""
         return self._grouped(_cheap_identities) if self.kind == "O" else self.by_value
 
     def _grouped(self, keys_of: Keys) -> Grouping:
@@ -76,7 +77,8 @@ class TableColumn(Column):
 
 
 def _cheap_identities(values: Sequence[Any]) -> Sequence[Any]:
-    if all(issubclass(each, Distribution) for each in set(map(type, values))):
+    bulky = (tuple, Map) if isinstance(values[0], tuple | Map) and len(values[0]) > _BULKY else ()
+    if all(issubclass(each, (Distribution, *bulky)) for each in set(map(type, values))):
         return list(map(id, values))
     return identities(values)
 
@@ -137,7 +139,7 @@ class Combinations:
     """The combinations of values that some terms take in the rows that matter."""
 
     def __init__(self, terms: Sequence[Term], care: Mask, thorough: bool = False) -> None:
-        """Equal distributions may make two combinations, unless this is `thorough`."""
+        """Equal bulky values may make two combinations, unless this is `thorough`."""
         parts = {t: t.by_value if thorough else t.by_object for t in terms if type(t) is TableColumn}
         self.groups = groups = joint(list(parts.values()))
         self.found = np.arange(groups.groups) if care is True else meets(groups, care).nonzero()[0]

@@ -92,7 +92,7 @@ def _listing(distributions: Sequence[Distribution[Any]]) -> Listing:
 
 def look_up(source: Term, value: Term) -> Term | None:
     """`prob(source, value)` for many distributions and values at once."""
-    if type(source) is not TableColumn or type(value) is not TableColumn or not value.is_exact:
+    if type(value) is not TableColumn or not value.is_exact:
         return None
     sources, values = Combinations([source], True), Combinations([value], True)
     if not all(issubclass(each, Distribution) for each in set(map(type, sources.values[0]))):

@@ -147,31 +147,32 @@ def bind(names: Sequence[str], value: Any) -> Scope:
 
 @clause(Comprehension)
 def _comprehension(ev: Evaluator, node: Comprehension, scope: Scope, care: Mask) -> Value:
-    members: list[Any] = []
+    lists: list[list[Any]] = [[]] if node.value is None else [[], []]  # the elements, or the keys and values
     guards: list[Mask] = []
 
     def visit(inner: Scope, where: Mask) -> bool:
         worlds = ev.both(care, where)
-        element = ev.value(node.element, inner, worlds)
-        if node.value is not None:
-            element = ev.listing([element, ev.value(node.value, inner, worlds)], worlds)
-        if type(element) is Partial:
-            iteration.gaps += ev.confine(element.gaps, where)
-            element = element.term
-        if element is not None:
-            members.append(element)
-            guards.append(where)
+        found = [ev.value(part, inner, worlds) for part in (node.element, node.value) if part is not None]
+        if Partial in map(type, found):
+            iteration.gaps += [gap for value in found for gap in ev.confine(parts(value)[2], where)]
+            found = [parts(value)[0] for value in found]
+            if any(term is None for term in found):
+                return False
+        for members, term in zip(lists, found, strict=True):
+            members.append(term)
+        guards.append(where)
         return False
 
-    def finish(terms: list[Any], worlds: Mask) -> Value:
-        if node.kind == "list":
-            return terms[0]
-        return ev.as_set(terms[0], worlds) if node.kind == "set" else ev.apply(Map, terms, worlds)
+    def finish(_: list[Any], worlds: Mask) -> Value:
+        terms = [bundle(members, guards) for members in lists]
+        if node.kind == "map":
+            return ev.apply(lambda keys, values: Map(zip(keys, values, strict=True)), terms, worlds)
+        return terms[0] if node.kind == "list" else ev.as_set(terms[0], worlds)
 
     iteration = Iteration(ev, node, care, visit)
     iteration.run(scope)
-    containers.check_size(len(members), "the comprehension")
-    return ev.strict([ev.partial(bundle(members, guards), iteration.gaps, care)], care, finish)
+    containers.check_size(len(guards), "the comprehension")
+    return ev.strict([ev.partial(True, iteration.gaps, care)], care, finish)
 
 
 @clause(Index)
