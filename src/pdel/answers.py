@@ -59,6 +59,18 @@ class Answer:
         values = [next(iter(chances)) for _, chances in self.findings]
         return to_python(values[0]) if self.findings[0].region is None else self._piecewise(values)
 
+    def to_frame(self) -> Any:
+        """A pandas frame with the columns `value` and `probability`."""
+        from pdel.display.exports import answer_frame
+
+        return answer_frame(self)
+
+    def to_sympy(self) -> Any:
+        """The one value as a sympy object, or a sympy `Dict` from the values to their probabilities."""
+        from pdel.display.exports import answer_sympy
+
+        return answer_sympy(self)
+
     def _piecewise(self, values: list[Any]) -> Any:
         from pdel.values.parameters import piecewise
 

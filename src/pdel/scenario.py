@@ -6,7 +6,7 @@ import copy
 import os
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pdel.answers import Answer
 from pdel.semantics.checker import Scope, check_statement
@@ -21,6 +21,9 @@ from pdel.values.errors import AssertionFailed, LimitExceeded, PdelError, Source
 from pdel.values.files import read_source
 from pdel.values.limits import deep_recursion
 from pdel.values.python import from_python
+
+if TYPE_CHECKING:
+    from pdel.display.explain import Explanation
 
 Report = Callable[[Answer | AssertionFailed], None]
 
@@ -159,6 +162,37 @@ class Scenario:
         failures: list[Answer | AssertionFailed] = []
         self._query(Assert(node).at(node.place), failures.append)
         return not failures
+
+    def explain(self, formula: str | Expression, at: str | Expression | None = None) -> Explanation:
+        """Why the formula has its value in a world where `at` holds, or in an actual one. Print it."""
+        from pdel.display.explain import explain
+
+        return explain(self, formula, at)
+
+    def show(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        formula: str | Expression | None = None,
+        on: str | Sequence[str] | None = None,
+        agents: str | Sequence[str] | None = None,
+    ) -> None:
+        """Write the sample space or a formula's tree as .svg, .dot, .tex or .tikz, or a replay as .html."""
+        from pdel.display.pictures import show
+
+        show(self, path, formula=formula, on=on, agents=agents)
+
+    def kripke(self, on: str | Sequence[str] | None = None) -> Any:
+        """The Kripke model as a networkx graph, or its projection `on` some variables or formulas."""
+        from pdel.display.exports import kripke
+
+        return kripke(self, on)
+
+    def worlds(self, on: str | Sequence[str] | None = None) -> Any:
+        """The worlds as a pandas frame, or their projection `on` some variables or formulas."""
+        from pdel.display.exports import worlds_frame
+
+        return worlds_frame(self, on)
 
 
 def load(

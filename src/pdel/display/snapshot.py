@@ -17,11 +17,13 @@ from pdel.semantics.worlds import value_at
 from pdel.syntax.expressions import Expression, ListOf, Name
 from pdel.values.errors import PdelError, did_you_mean
 from pdel.values.kinds import Agent, identity, sort_key
+from pdel.values.limits import limits
 
 if TYPE_CHECKING:
     from pdel.scenario import Scenario
 
 Chosen = str | Sequence[str | Expression] | None
+_GROUPS = 16  # of a projection that nobody asked for, in a picture
 _TRIES = 8  # variables that may turn out not to fit before a projection is left as it is
 
 
@@ -204,3 +206,12 @@ def snapshot(scenario: Scenario, on: Chosen = None, most: int = 64) -> Snapshot:
     With none chosen, a space of more than `most` worlds is projected on its first variables.
     """
     return Snapshot(scenario.state, scenario.history.session, formulas_of(scenario, on), most)
+
+
+def glance(state: State, session: Session, formulas: Sequence[Expression] | None) -> Snapshot:
+    """The listing for a picture. One that is projected unasked is cut down to what can be taken in at once."""
+    listing = Snapshot(state, session, formulas, limits.drawn)
+    if formulas is None and listing.projected and len(listing.worlds) > _GROUPS:
+        coarser = Snapshot(state, session, None, _GROUPS)
+        return coarser if coarser.variables else listing
+    return listing
