@@ -14,6 +14,8 @@ from dataclasses import dataclass, field
 from benchmarks.harness import HERE, Program, Row, agrees
 
 ENOUGH_SECONDS = 4  # a program that has run this long in all is not run again
+# An installed package has its bytecode, so a checkout must be allowed to keep its own.
+ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
 
 
 @dataclass
@@ -52,6 +54,7 @@ def run_once(row: Row, result: Result) -> None:
             process = subprocess.Popen(
                 [str(part) for part in result.program.command],
                 cwd=HERE.parent,
+                env=ENVIRONMENT,
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=errors,

@@ -46,7 +46,7 @@ class Builder:
         self._atoms: dict[int, Name] = {}
         self._agents: dict[str, Name] = {}
         self._law_place: Place | None = None
-        self._has_quantifiers = False
+        self._negations: dict[int, Expression] = {}
 
     @property
     def place(self) -> Place:
@@ -58,7 +58,7 @@ class Builder:
         assert self._law_place is not None
         observed = dict(rest[: len(self._agents)])
         queries = list(rest[len(self._agents) :])
-        return Structure(self._atoms, law, self._law_place, observed, queries, self._has_quantifiers)
+        return Structure(self._atoms, law, self._law_place, observed, queries)
 
     def vocabulary(self, atoms: list[int]) -> None:
         self._atoms = {atom: Name(f"p{atom}") for atom in sorted(atoms)}
@@ -154,7 +154,10 @@ class Builder:
         return formula
 
     def negation(self, formula: Expression) -> Expression:
-        return negated(formula)
+        if type(formula) is not Name:
+            return negated(formula)
+        # A law that lists its states is mostly negated atoms, and one node will do for each.
+        return self._negations.get(id(formula)) or self._negations.setdefault(id(formula), negated(formula))
 
     def all_of(self, formulas: Sequence[Expression]) -> Expression:
         return joined("and", formulas)
@@ -169,7 +172,6 @@ class Builder:
         return Comparison((Call("count", (ListOf(formulas),)), Number(1)), ("=",))
 
     def for_all(self, atoms: tuple[int, ...], formula: Expression) -> Expression:
-        self._has_quantifiers = True
         return Quantified(atoms, formula)
 
     def exists(self, atoms: tuple[int, ...], formula: Expression) -> Expression:

@@ -8,15 +8,16 @@ from typing import NamedTuple
 from pdel.engines.space import Mask
 from pdel.scenario import Scenario
 from pdel.semantics.partial import Values
-from pdel.smcdel.structure import Query
+from pdel.smcdel.structure import Query, negated
 from pdel.smcdel.translation import Translation
-from pdel.syntax.expressions import Expression
-from pdel.syntax.statements import Let, Statement, Target
+from pdel.syntax.expressions import AfterAnnouncement, Expression, Name, Not
+from pdel.syntax.statements import Announce, Let, Statement, Target
 from pdel.values.errors import PdelError, Place
 from pdel.values.limits import limits
 
 State = list[int]  # the atoms that are true
 Perform = Callable[[Scenario, Sequence[Statement], None], object]
+_ANSWER = "the_answer"  # no name from a file has an underscore inside
 
 
 class Verdict(NamedTuple):
@@ -40,11 +41,9 @@ class _Extension:
             worlds = (self.masks.both if atom in state else self.masks.without)(worlds, holds)
         return self.masks.exists(worlds)
 
-    def first_outside(self) -> State | None:
-        """A state in which the formula fails, with each atom in turn false if it can be."""
-        worlds, state = self.masks.negate(self.worlds), []
-        if not self.masks.exists(worlds):
-            return None
+    def first(self) -> State:
+        """The one with each atom in turn false if it can be."""
+        worlds, state = self.worlds, []
         for atom, holds in self.atoms.items():
             if self.masks.exists(fewer := self.masks.without(worlds, holds)):
                 worlds = fewer
@@ -71,7 +70,7 @@ class Checker:
         self._model, self._perform = model, perform
         self._scenario = Scenario(engine=engine)
         perform(self._scenario, model.valuations, None)
-        lawful = self._extension(model.law, model.structure.law_place)
+        lawful = self._extension(self._scenario.copy(), model.law, model.structure.law_place)
         self.has_states = not lawful.is_empty()
         for query in model.queries:
             if query.kind == "TRUE?" and not lawful.has(query.state):
@@ -90,20 +89,30 @@ class Checker:
     def verdicts(self) -> Iterator[Verdict]:
         return map(self._verdict, self._model.queries)
 
-    def _extension(self, formula: Expression, place: Place) -> _Extension:
-        scenario = self._scenario.copy()
-        self._perform(scenario, [Let(Target("the_answer"), formula).at(place)], None)
+    def _extension(self, scenario: Scenario, formula: Expression, place: Place) -> _Extension:
+        self._perform(scenario, [Let(Target(_ANSWER), formula).at(place)], None)
         names = scenario.state.names
         atoms = {atom: names[name.name] for atom, name in self._model.structure.atoms.items()}
-        return _Extension(Values(scenario.state.space), names["the_answer"], atoms)
+        return _Extension(Values(scenario.state.space), names[_ANSWER], atoms)
+
+    def _where(self, formula: Expression, place: Place) -> _Extension:
+        """`<!f> g` holds where `g` does once `f` is announced, which leaves fewer worlds to look at."""
+        scenario = self._scenario.copy()
+        while type(formula) is Not and type(box := formula.operand) is AfterAnnouncement:
+            if (survivors := self._extension(scenario, box.announced, place)).is_empty():
+                return survivors
+            self._perform(scenario, [Announce((Name(_ANSWER),)).at(place)], None)
+            formula = negated(box.body)
+        return self._extension(scenario, formula, place)
 
     def _verdict(self, query: Query) -> Verdict:
         if not self.has_states:
             return Verdict(query, [] if query.kind == "WHERE?" else True)
-        extension = self._extension(query.formula, query.place)
-        if query.kind == "TRUE?":
-            return Verdict(query, extension.has(query.state))
         if query.kind == "WHERE?":
-            return Verdict(query, extension.states(query.place))
-        counterexample = extension.first_outside()
-        return Verdict(query, counterexample is None, counterexample)
+            return Verdict(query, self._where(query.formula, query.place).states(query.place))
+        if query.kind == "TRUE?" and type(query.formula) is Not:
+            return Verdict(query, self._where(query.formula, query.place).has(query.state))
+        failing = self._where(negated(query.formula), query.place)
+        if query.kind == "TRUE?":
+            return Verdict(query, not failing.has(query.state))
+        return Verdict(query, True) if failing.is_empty() else Verdict(query, False, failing.first())

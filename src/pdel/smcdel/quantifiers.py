@@ -12,7 +12,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from pdel.smcdel.builder import EVERYONE
-from pdel.smcdel.structure import Quantified, Structure, implied, joined, negated, rebuilt
+from pdel.smcdel.structure import Quantified, Shapes, Structure, implied, joined, negated, rebuilt
 from pdel.syntax.expressions import (
     AfterAnnouncement,
     AfterTell,
@@ -23,41 +23,29 @@ from pdel.syntax.expressions import (
     Truth,
 )
 from pdel.syntax.statements import Let, Target
-from pdel.syntax.tree import Node
-
-_MODAL = (Attitude, AfterAnnouncement, AfterTell)
 
 
 class Quantifiers:
     """Takes the quantifiers out of formulas, and collects what the scenario needs in their stead."""
 
-    def __init__(self, structure: Structure) -> None:
+    def __init__(self, structure: Structure, shapes: Shapes) -> None:
         self.structure = structure
+        self.shapes = shapes
         self.lets: list[Let] = []
         self.signals: dict[Name, Sequence[Expression]] = {}  # extra atoms, with the agents who observe them
         self.blind: dict[frozenset[Name], Name] = {}  # extra agents, by what they do not observe
         self._law: Name | None = None
         self._done: dict[tuple[int, Expression | None], Expression] = {}
-        self._contents: dict[int, tuple[bool, bool]] = {}
 
     def removed(self, formula: Expression) -> Expression:
-        if not self.structure.has_quantifiers:
-            return formula
-        if not self._survey(formula)[1]:
+        if not self.shapes.of(formula).modal_under_quantifier:
             return self._boolean_saved(formula)
         self._law = self._law or self._saved("law", self._relative(self.structure.law, Truth(True)))
         return self._saved("quantified", self._relative(formula, self._law))
 
-    def _survey(self, node: Node) -> tuple[bool, bool]:
-        """Whether the formula has a modal operator, and whether it has one under a quantifier."""
-        if id(node) not in self._contents:
-            below = [self._survey(child) for child in node.children()]
-            modal = isinstance(node, _MODAL) or any(each[0] for each in below)
-            under = modal if type(node) is Quantified else any(each[1] for each in below)
-            self._contents[id(node)] = modal, under
-        return self._contents[id(node)]
-
     def _boolean_saved(self, node: Expression) -> Expression:
+        if not self.shapes.of(node).quantified:
+            return node
         if (id(node), None) not in self._done:
             self._done[id(node), None] = (
                 self._saved("quantified", self._relative(node, Truth(True)))

@@ -6,7 +6,17 @@ from collections.abc import Callable, Sequence
 from operator import is_not
 from typing import Any, Literal, NamedTuple
 
-from pdel.syntax.expressions import Connective, Expression, Name, Not, Proposition, Truth
+from pdel.syntax.expressions import (
+    AfterAnnouncement,
+    AfterTell,
+    Attitude,
+    Connective,
+    Expression,
+    Name,
+    Not,
+    Proposition,
+    Truth,
+)
 from pdel.syntax.tree import Node
 from pdel.values.errors import Place
 
@@ -31,7 +41,40 @@ class Structure(NamedTuple):
     law_place: Place
     observed: dict[Name, tuple[int, ...]]  # by each agent
     queries: list[Query]
-    has_quantifiers: bool
+
+
+class Shape(NamedTuple):
+    size: int = 1  # nodes, if shared parts are written out
+    depth: int = 0
+    modal: bool = False
+    quantified: bool = False
+    modal_under_quantifier: bool = False
+
+
+class Shapes:
+    """The shape of each formula, worked out once however often it is shared."""
+
+    def __init__(self) -> None:
+        self._known: dict[int, tuple[Shape, Node]] = {}  # the node is kept so that its id stays its own
+
+    def of(self, root: Node) -> Shape:
+        known, pending = self._known, [root]  # a loop, as the depth is not yet known to be in bounds
+        while pending:
+            node = pending.pop()
+            if id(node) in known:
+                continue
+            children = node.children()
+            if waiting := [child for child in children if id(child) not in known]:
+                pending += [node, *waiting]
+                continue
+            below = [known[id(child)][0] for child in children] or [Shape(0, -1)]
+            sizes, depths, modals, quantifiers, unders = zip(*below, strict=True)
+            modal = any(modals) or type(node) in (Attitude, AfterAnnouncement, AfterTell)
+            quantifier = type(node) is Quantified
+            under = modal if quantifier else any(unders)
+            shape = Shape(1 + sum(sizes), 1 + max(depths), modal, quantifier or any(quantifiers), under)
+            known[id(node)] = shape, node
+        return known[id(root)][0]
 
 
 def negated(formula: Expression) -> Expression:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from pdel.smcdel.abbreviations import Abbreviations, check_depth
+from pdel.smcdel.abbreviations import Abbreviations
 from pdel.smcdel.quantifiers import Quantifiers
-from pdel.smcdel.structure import Query, Structure, negated
+from pdel.smcdel.reader import too_deep
+from pdel.smcdel.structure import Query, Shapes, Structure, negated
 from pdel.syntax.expressions import (
     Arithmetic,
     Call,
@@ -21,7 +22,7 @@ from pdel.syntax.expressions import (
     Truth,
 )
 from pdel.syntax.statements import Agents, Announce, Ask, Def, Draw, Statement, Target, Tell
-from pdel.values.limits import deep_recursion
+from pdel.values.limits import deep_recursion, limits
 
 _FAIR_COIN = Call("flip", (Arithmetic((Number(1), Number(2)), ("/",)),))
 
@@ -60,16 +61,19 @@ class Translation(NamedTuple):
 
 
 def translation(structure: Structure) -> Translation:
-    check_depth(structure.law, structure.law_place)
-    for query in structure.queries:
-        check_depth(query.formula, query.place)
+    shapes = Shapes()
+    roots = [
+        (structure.law, structure.law_place),
+        *[(query.formula, query.place) for query in structure.queries],
+    ]
+    for formula, place in roots:
+        if shapes.of(formula).depth > limits.nesting:  # everything later recurses over it
+            raise too_deep(place)
     with deep_recursion():
-        quantifiers = Quantifiers(structure)
-        formulas = [
-            quantifiers.removed(each) for each in (structure.law, *(q.formula for q in structure.queries))
-        ]
+        quantifiers = Quantifiers(structure, shapes)
+        formulas = [quantifiers.removed(formula) for formula, _ in roots]
         statements = _observations(structure, quantifiers)
-        abbreviations = Abbreviations([*quantifiers.lets, *formulas])
+        abbreviations = Abbreviations([*quantifiers.lets, *formulas], shapes)
         for let in quantifiers.lets:
             shortened = abbreviations.shortened(let)
             statements += [*abbreviations.new_definitions(), shortened]
