@@ -99,3 +99,9 @@ def test_a_model_cannot_read_what_differs_between_worlds():
 def test_a_model_is_called_only_in_the_worlds_that_matter(batches):
     pdel.Scenario(FIBONACCI + "n ~ uniform([1, 10^9])\nask if n < 5 then mean(fib(n)) else 0")
     assert batches == [[(1,)]]
+
+
+def test_a_failed_assertion_in_a_model_names_its_call():
+    source = "model f(n):\n  x ~ uniform(1..n)\n  assert x < 3\n  return x\nk ~ uniform(1..3)\nask f(k)"
+    with pytest.raises(AssertionError, match=r"in f\(3\)"):
+        pdel.Scenario(source)

@@ -65,7 +65,10 @@ def _assert(script: Script, node: Assert, scope: Scope) -> None:
         notes = [*_account(ev, node.claim, scope, world), *symbol_hints(ev, node.claim)]
         if ev.space.count(True) > 1:
             notes.append(f"in the world where {describe(ev.state, world)}")
-        script.outcomes.append(AssertionFailed(abridged(node.claim), "", node.claim.place, notes))
+        failure = AssertionFailed(abridged(node.claim), "", node.claim.place, notes)
+        if script.calls is not None:
+            raise failure  # the caller must not go on with this call's result
+        script.outcomes.append(failure)
 
 
 def _account(ev: Evaluator, claim: Expression, scope: Scope, world: Mask) -> list[str]:
