@@ -1,12 +1,10 @@
-"""A bound on an engine's work, so that the other engine can have a turn."""
+"""A count of an engine's work, so that the other engine can have a turn."""
 
 from __future__ import annotations
 
 import math
-
-
-class OutOfBudget(Exception):
-    """Not a `PdelError`: whoever set the budget catches it, and users never see it."""
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 
 class Budget:
@@ -15,13 +13,23 @@ class Budget:
     Engines count in units of roughly a nanosecond.
     """
 
-    __slots__ = ("allowed", "spent")
+    __slots__ = ("_review", "due", "spent")
 
     def __init__(self) -> None:
         self.spent = 0
-        self.allowed = math.inf
+        self.due = math.inf
+        self._review: Callable[[], None] | None = None
 
     def spend(self, units: int) -> None:
         self.spent += units
-        if self.spent > self.allowed:
-            raise OutOfBudget
+        if self.spent > self.due and self._review:
+            self._review()
+
+    @contextmanager
+    def reviewed(self, review: Callable[[], None]) -> Iterator[None]:
+        """Meanwhile, call `review` whenever more is spent than is `due`. It raises, or puts that off."""
+        self._review = review
+        try:
+            yield
+        finally:
+            self._review = None

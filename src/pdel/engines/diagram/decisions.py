@@ -53,7 +53,7 @@ def split(order: Order, terms: Sequence[Term], worlds: BDD) -> Cases:
                 parent, side = [digit, 0, 0], 2
                 branches.append(parent)
                 stack.append((ones, index + 1, code + 1, parent, 1))
-                worlds &= ~digit
+                worlds = digit.imp_strict(worlds)
         parent[side] = ~len(cases.values)
         cases.values.append(_decode(terms, code))
         cases.worlds.append(worlds)

@@ -17,18 +17,19 @@ from pdel.values.kinds import identity
 
 def not_rational() -> DoesNotFit:
     return DoesNotFit(
-        "decision diagrams take only exact weights, and this one is approximate or symbolic",
-        "use fractions for the probabilities, or `--engine table`",
+        "a weight is approximate or symbolic, and the diagram engine takes only fractions",
+        "write the probabilities as fractions or decimals",
     )
 
 
 class Draw:
     """Until it is placed, its columns and its `domain` are over the order's template."""
 
-    def __init__(self, order: Order, width: int, parents: Sequence[BDD]) -> None:
+    def __init__(self, order: Order, size: int, parents: Sequence[BDD]) -> None:
         self.order = order
         self.parents = parents  # the digits of the distribution, if that differs between worlds
-        self.template = order.template[:width]
+        self.size = size  # how many values it has
+        self.template = order.template[: (size - 1).bit_length()]
         self.domain = order.true  # the settings of the bits that are worlds
         self.variables: list[int] | None = None
         self._renaming: Any = None
@@ -91,7 +92,7 @@ def new_draw(order: Order, cases: Cases, parents: Sequence[BDD]) -> tuple[Draw |
     if not all(all(map(is_rational, each.values())) for each in distributions):
         raise not_rational()
     values = list({identity(value): value for each in distributions for value in each}.values())
-    draw = Draw(order, (len(values) - 1).bit_length(), parents if cases.tests else ())
+    draw = Draw(order, len(values), parents if cases.tests else ())
     column = _outcome(order.functions(draw.template)[::-1], values)
     if len(distributions) == 1 and len(set(distributions[0].values())) == 1:
         draw.domain = ~arithmetic.at_least(order, column.digits, len(values))

@@ -11,18 +11,21 @@ import threading
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeAlias
 
-from oxidd.bcdd import BCDDFunction, BCDDManager
+from oxidd.bdd import BDDFunction, BDDManager
 
 from pdel.engines.budget import Budget
 from pdel.values.errors import DoesNotFit
 from pdel.values.limits import limits
 
-BDD: TypeAlias = BCDDFunction
+# Not oxidd's diagrams with complement edges: its cache misses on those, so that joining two parities of a
+# sum, with under a hundred nodes each, can take minutes.
+BDD: TypeAlias = BDDFunction
 
 NODE_WORK = 100  # what making a node costs, in the units of a `Budget`
 
 _CALL_WORK = 3_000
 _GARBAGE = 2**23  # nodes below which none are collected
+_LEAST = 2**20  # nodes for a turn, however short
 _CACHE = 2**21  # entries of the apply cache; rounds of announcements reuse each other's results
 _GAP = 64  # spare variables after a draw
 _TEMPLATE = 32  # variables that stand in for the bits of a draw until it is placed
@@ -31,20 +34,20 @@ _REUSE = 2**20  # nodes up to which a manager is handed to the next scenario
 _latest = threading.local()
 
 
-def _manager(capacity: int) -> BCDDManager:
+def _manager(capacity: int) -> BDDManager:
     """A manager with room for so many nodes.
 
     Filling a new cache takes longer than a small scenario does, so scenarios share one. Each has its
     own use for the same variables, whose relative order never changes.
     """
-    manager: BCDDManager | None = getattr(_latest, "manager", None)
+    manager: BDDManager | None = getattr(_latest, "manager", None)
     if (
         manager is None
         or _latest.capacity != capacity
         or manager.approx_num_inner_nodes() > min(_REUSE, capacity // 8)
     ):
         # One thread: more only pay on huge diagrams, and make every small operation slower.
-        manager = BCDDManager(capacity, min(_CACHE, capacity), 1)
+        manager = BDDManager(capacity, min(_CACHE, capacity // 4 + 1), 1)
         _latest.manager, _latest.capacity = manager, capacity
     return manager
 
@@ -62,9 +65,13 @@ class Block:
 class Order:
     """Hands out the variables of one scenario."""
 
-    def __init__(self, capacity: int, budget: Budget) -> None:
+    def __init__(self, budget: Budget, turn: int | None) -> None:
+        capacity = limits.nodes
+        if turn:
+            capacity = min(capacity, max(_LEAST, 1 << (2 * turn // NODE_WORK).bit_length()))
         self.budget = budget
         self.capacity = capacity
+        self.cramped = capacity < limits.nodes
         self.manager = _manager(capacity)
         self.true, self.false = self.manager.true(), self.manager.false()
         self.template = self._levels(0, _TEMPLATE)
@@ -127,6 +134,8 @@ class Order:
         """
         nodes = self.manager.approx_num_inner_nodes()
         made, self._nodes = nodes - self._nodes, nodes
+        if self.cramped and nodes > self.capacity * 0.9:
+            raise self.overflow()  # starting again with more room beats collecting over and over
         if nodes > self._collect_at:
             self._collect()
         self.budget.spend(_CALL_WORK + max(made, 0) * NODE_WORK)
@@ -157,6 +166,11 @@ class Order:
         for variable in sorted(variables, key=self.manager.var_to_level, reverse=True):
             cube &= self.manager.var(variable)
         return cube
+
+    def count(self, function: BDD, bits: int) -> int:
+        """How many settings of so many bits, among them all that it depends on, satisfy a function."""
+        variables = self.manager.num_vars()
+        return function.sat_count(variables) >> (variables - bits)
 
     def all_but(self, bits: frozenset[int]) -> BDD:
         """The cube of the other bits of draws."""

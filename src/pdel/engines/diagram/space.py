@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from functools import reduce, wraps
 from typing import Any, TypeVar, cast
@@ -19,7 +20,6 @@ from pdel.engines.diagram.order import BDD, Order
 from pdel.engines.space import Mask, Move, Partition, Term, Weights, unchanged
 from pdel.values import numbers
 from pdel.values.distribution import Distribution
-from pdel.values.limits import limits
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -43,12 +43,15 @@ def _guarded(operation: F) -> F:
 
 
 class DiagramSpace:
-    """The worlds are the settings of the bits that satisfy the `law`. `capacity` lowers `limits.nodes`."""
+    """The worlds are the settings of the bits that satisfy the `law`.
+
+    With `turn`, there is only the room that so much work can fill, since oxidd cannot be stopped otherwise.
+    """
 
     def __init__(
-        self, capacity: int | None = None, budget: Budget | None = None, order: Order | None = None
+        self, budget: Budget | None = None, turn: int | None = None, order: Order | None = None
     ) -> None:
-        self.order = order or Order(min(limits.nodes, capacity or limits.nodes), budget or Budget())
+        self.order = order or Order(budget or Budget(), turn)
         self._draws: tuple[Draw, ...] = ()
         self._law = self.order.true
         self._waiting: tuple[Draw, ...] = ()  # draws whose domain is not yet part of the law
@@ -84,11 +87,16 @@ class DiagramSpace:
             settle([mask])
         return self._digit(mask)
 
-    def _cases(self, terms: Sequence[Term], care: Mask) -> tuple[Draw | None, Cases]:
+    def _within(self, terms: Sequence[Term], care: Mask) -> tuple[Draw | None, BDD]:
+        """The draw over whose template the terms stay, if any, and the worlds of `care` to match."""
         matter = self._function(care)
         draw = loose_draw(terms)
         worlds = matter & self.law
-        return draw, split(self.order, terms, worlds & draw.domain if draw else worlds)
+        return draw, worlds & draw.domain if draw else worlds
+
+    def _cases(self, terms: Sequence[Term], care: Mask) -> tuple[Draw | None, Cases]:
+        draw, worlds = self._within(terms, care)
+        return draw, split(self.order, terms, worlds)
 
     # Operations on terms.
 
@@ -124,27 +132,42 @@ class DiagramSpace:
         function = self._digit(mask)
         return ((function & draw.domain if draw else function) & self.law).satisfiable()
 
-    def _whole_worlds(self, mask: Mask) -> tuple[BDD, list[int]]:
-        """The worlds of a mask over every bit of this space, and those bits."""
-        function = self._function(mask)
+    def _place_dependent_draws(self) -> None:
+        """They have more worlds in one place than in another, so no sum can leave them out."""
         for draw in self._waiting:
-            draw.place()
-        return function & self.law, [bit for draw in self._draws for bit in draw.variables or ()]
+            if draw.parents:
+                draw.place()
+
+    def _bits(self) -> list[int]:
+        return [bit for draw in self._draws for bit in draw.variables or ()]
 
     @_guarded
     def count(self, mask: Mask) -> int:
-        worlds, bits = self._whole_worlds(mask)
-        variables = self.order.manager.num_vars()
-        return worlds.sat_count(variables) >> (variables - len(bits))
+        function = self._function(mask)
+        self._place_dependent_draws()
+        count = self.order.count(function & self.law, len(self._bits()))
+        return count * math.prod(draw.size for draw in self._waiting)
 
     @_guarded
     def pick(self, mask: Mask) -> Mask:
-        worlds, bits = self._whole_worlds(mask)
-        manager, setting = self.order.manager, worlds.pick_cube() or []
-        bits.sort(key=manager.var_to_level)
+        function = self._function(mask)
+        for draw in self._waiting:
+            draw.place()
+        manager, setting = self.order.manager, (function & self.law).pick_cube() or []
+        bits = sorted(self._bits(), key=manager.var_to_level)
         return truth(
             self.order.conjoin([manager.var(bit) if setting[bit] else manager.not_var(bit) for bit in bits])
         )
+
+    @_guarded
+    def example(self, column: Any, care: Mask) -> Any:
+        worlds, code = self._within([column], care)[1], 0
+        for place, digit in enumerate(column.digits):
+            if (zeros := digit.imp_strict(worlds)).satisfiable():
+                worlds = zeros
+            else:
+                code |= 1 << place
+        return column.value(code)
 
     @_guarded
     def distinct(self, terms: Sequence[Term], care: Mask) -> list[tuple[Any, ...]]:
@@ -196,7 +219,7 @@ class DiagramSpace:
             settle([column])
         sight, cells = self._sight(partition), self.order.false
         for digit in column.digits:
-            cells |= sight.cells(within & digit) & sight.cells(within & ~digit)
+            cells |= sight.cells(within & digit) & sight.cells(digit.imp_strict(within))
         return truth(sight.view.to_worlds(cells))
 
     @_guarded
@@ -236,9 +259,7 @@ class DiagramSpace:
         settle([term])
         within, matter = self._function(among), self._function(care)
         view(self.order, partition)
-        for draw in self._waiting:
-            if draw.parents:  # it has more worlds in one place than in another
-                draw.place()
+        self._place_dependent_draws()
         markers = measures.product(self.order, weights)
         sight = self._sight(partition)
         worlds = sight.worlds if care is True else sight.worlds & sight.cells(matter)

@@ -1,0 +1,56 @@
+"""Ctrl-C during an operation of oxidd, which may take many seconds and does not look for signals."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from contextvars import copy_context
+from typing import TypeVar
+
+T = TypeVar("T")
+
+_STACK = 2**28  # bytes, mostly never touched; oxidd recurses once for each bit
+_WAKE = 0.1  # seconds; on Windows a signal does not end a wait
+
+
+def interruptibly(work: Callable[[], T]) -> T:
+    """Do the work on a thread of its own, and leave it behind if this one is interrupted."""
+    if threading.current_thread() is not threading.main_thread():
+        return work()
+    results: list[T] = []
+    errors: list[BaseException] = []
+    done = threading.Event()
+
+    def run() -> None:
+        try:
+            results.append(work())
+        except BaseException as error:
+            errors.append(error)
+        done.set()
+
+    worker = threading.Thread(target=copy_context().run, args=[run], daemon=True)
+    try:
+        usual = threading.stack_size(_STACK)
+        try:
+            worker.start()
+        except RuntimeError:  # no room for another thread
+            run()
+        finally:
+            threading.stack_size(usual)
+        while not done.wait(_WAKE):
+            pass
+    except BaseException:
+        if worker.ident is not None and not done.is_set():
+            _stop(worker.ident)
+            done.wait(_WAKE)
+        raise
+    if errors:
+        raise errors.pop()
+    return results[0]
+
+
+def _stop(thread: int) -> None:
+    """The thread ends as soon as it is back in Python."""
+    import ctypes
+
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(SystemExit))
