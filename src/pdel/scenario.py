@@ -182,6 +182,11 @@ class Scenario:
 
         show(self, path, formula=formula, on=on, agents=agents)
 
+    def _repr_svg_(self) -> str | None:
+        from pdel.display.notebook import scenario_svg
+
+        return scenario_svg(self)
+
     def kripke(self, on: str | Sequence[str] | None = None) -> Any:
         """The Kripke model as a networkx graph, or its projection `on` some variables or formulas."""
         from pdel.display.exports import kripke

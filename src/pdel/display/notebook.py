@@ -1,4 +1,4 @@
-"""Answers, distributions and scenarios as HTML for a notebook."""
+"""Answers, distributions and scenarios as a notebook shows them."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ from pdel.values.python import from_python
 
 if TYPE_CHECKING:
     from pdel.answers import Answer
+    from pdel.scenario import Scenario
 
 _ROWS = 100
 _LEFT = 'style="text-align:left"'
@@ -28,9 +29,8 @@ def _code(text: str) -> str:
 
 def _table(rows: Iterable[tuple[str, Any]], count: int, total: Any = 1) -> str:
     """Each row is a value as text, and its weight as a constant or as text."""
-    lines = [
-        f"<tr><th {_LEFT}>value</th><th {_LEFT}>{'probability' if total == 1 else 'weight'}</th><th></th></tr>"
-    ]
+    measure = "probability" if total == 1 else "weight"
+    lines = [f"<tr><th {_LEFT}>value</th><th {_LEFT}>{measure}</th><th></th></tr>"]
     for value, weight in rows:
         share = float(weight / total) if is_plottable(weight) and total > 0 else 0.0
         bar = f'<div style="width:{12 * max(share, 0):.2f}em;height:0.9em;background:#0072B2"></div>'
@@ -63,6 +63,16 @@ def answer_html(answer: Answer) -> str:
     ]
     notes = [f"<div>{_code(note)}</div>" for note in answer.notes]
     return f"<div>{_code(answer.text)}: {''.join(cases + notes)}</div>"
+
+
+def scenario_svg(scenario: Scenario) -> str | None:
+    """None, for which a notebook shows plain text, if its parameters leave it no single picture."""
+    from pdel.display.pictures import picture
+
+    try:
+        return picture(scenario).svg()
+    except PdelError:
+        return None
 
 
 def distribution_html(chances: Distribution[Any]) -> str:
