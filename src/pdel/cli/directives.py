@@ -4,15 +4,20 @@ from __future__ import annotations
 
 import os
 import re
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
+
+import click
+from platformdirs import user_cache_dir
 
 from pdel.cli.conversation import Conversation
 from pdel.cli.entries import is_command, uncommented
 from pdel.cli.options import parse_lets, set_limits
 from pdel.display.text import answer_text, columns, printable
 from pdel.scenario import parse
+from pdel.syntax.lexer import SYMBOL
 from pdel.values.errors import PdelError, Source, did_you_mean
 from pdel.values.files import write_whole
 from pdel.values.limits import limits
@@ -131,6 +136,40 @@ def _around_at(text: str) -> tuple[str, str | None]:
     return text, None
 
 
+@_directive("show [FORMULA] [-o FILE]", "draw the worlds and cells, or a formula's tree")
+def _show(talk: Conversation, rest: str) -> None:
+    from pdel.display import pictures
+
+    formula, options = _with_options(uncommented(rest), "-o", "--on", "--agent")
+    if options["-o"]:
+        path = _path(options["-o"][-1])
+    else:
+        folder = user_cache_dir("pdel", appauthor=False)
+        with suppress(OSError):  # writing the file will say what is wrong
+            os.makedirs(folder, mode=0o700, exist_ok=True)
+        path = os.path.join(folder, "show.svg")
+    pictures.show(talk.scenario, path, formula=formula or None, on=options["--on"], agents=options["--agent"])
+    print(printable(f"wrote {path}"))
+    desktop = (
+        sys.platform in ("darwin", "win32") or "DISPLAY" in os.environ or "WAYLAND_DISPLAY" in os.environ
+    )
+    if not options["-o"] and desktop and sys.stdin.isatty():
+        click.launch(path)
+
+
+def _with_options(text: str, *names: str) -> tuple[str, dict[str, list[str]]]:
+    """What comes before the options, and their values. Each runs up to the next, so none needs quotes."""
+    pattern = rf"{SYMBOL} | (?<!\S) (?P<option>{'|'.join(names)}) (?:[\s=]|$)"
+    marks = [found for found in re.finditer(pattern, text, re.VERBOSE) if found["option"]]
+    ends = [*[mark.start() for mark in marks], len(text)]
+    options: dict[str, list[str]] = {name: [] for name in names}
+    for mark, end in zip(marks, ends[1:], strict=True):
+        if not (value := text[mark.end() : end].strip()):
+            raise PdelError(f"`{mark['option']}` needs a value", "write it after the option")
+        options[mark["option"]].append(value)
+    return text[: ends[0]].strip(), options
+
+
 @_directive("all", "print the last answer with all its rows")
 def _all(talk: Conversation, rest: str) -> None:
     if talk.last is None:
@@ -151,11 +190,12 @@ def _reset(talk: Conversation, rest: str) -> None:
 
 @_directive("load [FILE] [--set NAME=VALUE]", "start again from a file, by default the last one")
 def _load(talk: Conversation, rest: str) -> None:
-    path, *lets = re.split(r"(?:^|\s)--set[\s=]", rest)
-    if path.strip():
-        talk.load(_path(path), parse_lets(lets))
+    path, options = _with_options(rest, "--set")
+    lets = parse_lets(options["--set"])
+    if path:
+        talk.load(_path(path), lets)
     elif talk.loaded:
-        talk.load(talk.loaded[0], {**talk.loaded[1], **parse_lets(lets)})
+        talk.load(talk.loaded[0], {**talk.loaded[1], **lets})
     else:
         raise PdelError("no file has been loaded yet", "write `:load FILE`")
 

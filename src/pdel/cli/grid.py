@@ -40,11 +40,11 @@ class Run(NamedTuple):
 
 
 def choices(name: str, text: str) -> list[Choice]:
-    """The values that `--set name=text` goes through: the text is the inside of a list, with ranges spread."""
+    """The values that `--set name=text` goes through: the inside of a list, with ranges spread."""
     node = parse_expression(Source(f"--set {name}", f"[{text}]"))
     if not isinstance(node, ListOf | Comprehension):
         raise PdelError("this is not a list of values", "write it like `2..10` or `1/2,2/3`", node.place)
-    found = []
+    found: list[Choice] = []
     for member in node.members if isinstance(node, ListOf) else [node]:
         if isinstance(member, Range) or member is node:
             values = _constant(member)
@@ -57,7 +57,7 @@ def choices(name: str, text: str) -> list[Choice]:
             value = _constant(member)
         except PdelError:  # it may use the scenario's own names
             value = None
-        found.append(Choice(member, Setting.of(str(member), value)))
+        found.append(Choice(member, Setting.of(member.place.text if member.place else str(member), value)))
     return found
 
 
@@ -101,7 +101,7 @@ def run_at(source: Source, setup: Setup, point: Point) -> Run:
 def sweep(
     source: Source, setup: Setup, points: list[Point], jobs: int | None, dask: str | None
 ) -> Iterator[Run]:
-    """The run at each point, in order. Left to choose, it starts here and calls in help if that takes long."""
+    """The run at each point, in order. Left to choose, it starts here, and spreads if that takes long."""
     # A fault that every point would have is reported once, and at once.
     with_lets(_parsed(source), {name: choice.formula for name, choice in points[0].items()})
     setup.empty()

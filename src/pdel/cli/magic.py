@@ -35,7 +35,7 @@ class Cells:
     def __init__(self, shell: Any) -> None:
         self.shell = shell
         self.cell: str | None = None  # the notebook's identifier of the cell that is running
-        # For each variable: the scenario that it was last given, and the one before each cell that changed it.
+        # For each variable: the scenario last put there, and the one before each cell that changed it.
         self.pasts: dict[str, tuple[Scenario, list[tuple[str | None, Scenario]]]] = {}
 
     def note_cell(self, info: Any) -> None:

@@ -45,7 +45,8 @@ class ScenarioTest(pytest.Item):
                 print(answer_text(outcome))
 
         try:
-            source = read_source(self.path)._replace(name=self.config.cwd_relative_nodeid(self.location[0]))
+            near = self.path.is_relative_to(Path.cwd())
+            source = read_source(self.path.relative_to(Path.cwd()) if near else self.path)
             Scenario().perform(parse_script(source), report)
         except PdelError as error:
             failures.append(error)

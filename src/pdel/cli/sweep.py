@@ -60,7 +60,7 @@ def command(
     given = assignments("--set", lets, "n=2..10")
     points = grid.grid({name: grid.choices(name, text) for name, text in given.items()})
     results: list[sweeps.Result] = []
-    failures: dict[str, tuple[PdelError, list[str]]] = {}
+    failures: dict[Any, tuple[PdelError, list[str]]] = {}
     report = Reporter()
     try:
         runs = grid.sweep(read_source(file), Setup(**options), points, jobs, dask)
@@ -68,7 +68,7 @@ def command(
             results += run.results
             where = ", ".join(f"{name} = {choice.setting.text}" for name, choice in point.items())
             for failure in run.failures:
-                failures.setdefault(str(failure), (failure, []))[1].append(where)
+                failures.setdefault((failure.label, failure.place), (failure, []))[1].append(where)
     except (KeyboardInterrupt, PdelError):
         # What was found is shown, but does not take the place of a complete file.
         print(_TEXTS[printed or "txt"](results) if results else "", end="")
@@ -76,10 +76,9 @@ def command(
     if printed or not outputs:
         print(_TEXTS[printed or "txt"](results), end="", flush=True)
     for failure, places in failures.values():
-        places = list(dict.fromkeys(places))
-        failure.notes.append(
-            "with " + "; ".join(places[:3]) + f"; and {len(places) - 3} more" * (len(places) > 3)
-        )
+        first, *rest = dict.fromkeys(places)
+        more = f"; and {len(rest) - 3:,} more" * (len(rest) > 3)
+        failure.notes += [f"with {first}", *[f"it also fails with {'; '.join(rest[:3])}{more}"] * bool(rest)]
         report(failure)
     if not results and report.status < 2 and (outputs or not failures):
         report(PdelError(f"{file} gives no answers", "add an `ask` for each thing to be measured"))

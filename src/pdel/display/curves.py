@@ -70,6 +70,8 @@ def _panel(panel: Any, group: list[Result], along: str, ticks: list[Setting], ot
     if not heights:
         panel.text(0.5, 0.5, "depends on a parameter", ha="center", transform=panel.transAxes)
         return
+    if measured.startswith("probability"):
+        panel.set_ylim(-0.04, 1.04)
     if all(tick.digits for tick in ticks):
         places = {tick: float(tick.digits) for tick in ticks}
         if all(place.is_integer() for place in places.values()):

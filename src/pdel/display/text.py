@@ -101,7 +101,7 @@ def _under(label: str, first: str, rest: list[str]) -> list[str]:
 
 def answer_text(answer: Answer, *, query: bool = True, most: int | None = None) -> str:
     """The answer, under its query if that is wanted. A table gets at most `most` rows."""
-    first, rest = "", []
+    first, rest = "", list[str]()
     for region, chances in answer.findings:
         if region is None:
             first, rest = _reading(chances, most)
