@@ -78,6 +78,23 @@ def test_undo_skips_queries_and_takes_back_a_reset(pdel):
     assert "nothing to undo" in pdel(input=":undo").stderr
 
 
+def test_undo_goes_all_the_way_back(pdel):
+    steps = "let x = 0\n" + "set x = x + 1\n" * 5 + ":reset\nlet x = 50\n" + "set x = x + 1\n" * 4
+    lines = pdel(input=steps + ":undo\nx\n" * 11).stdout.splitlines()
+    assert [line for line in lines if line.isdigit()] == [
+        "53",
+        "52",
+        "51",
+        "50",
+        "5",
+        "4",
+        "3",
+        "2",
+        "1",
+        "0",
+    ]
+
+
 def test_worlds_and_cells(pdel):
     result = pdel(input=DIE + "actual X != 4\nannounce X != 1\n:worlds\n:cells A")
     assert result.stdout.splitlines() == [

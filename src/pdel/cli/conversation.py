@@ -19,14 +19,44 @@ from pdel.syntax.statements import Ask, Assert, Statement
 from pdel.values.errors import AssertionFailed, PdelError, Source
 from pdel.values.files import read_source
 
+_KEPT = 3  # earlier scenarios held for `:undo`. Each may fill much memory, so older ones are replayed.
+
+
+class Passage(NamedTuple):
+    """A text that was run and what it said, after those before it."""
+
+    text: str
+    script: Sequence[Statement]
+    earlier: Passage | None
+
+
+class Change(NamedTuple):
+    """What `:undo` would take back, and the passages that lead to the state before it."""
+
+    label: str
+    before: Passage | None
+    earlier: Change | None
+
 
 class Moment(NamedTuple):
     """Never changed, so that one assignment moves the conversation on and an interrupt cannot split it."""
 
     scenario: Scenario
-    passages: tuple[tuple[str, Sequence[Statement]], ...] = ()  # each text that built it, and what it said
-    earlier: Moment | None = None  # where `:undo` leads
-    change: str = ""  # what led from there
+    passages: Passage | None = None
+    changes: Change | None = None
+    kept: tuple[Scenario, ...] = ()  # as they were before the last few changes
+
+    def then(self, after: Moment, label: str) -> Moment:
+        changes = Change(label, self.passages, self.changes)
+        return after._replace(changes=changes, kept=(*self.kept, self.scenario)[-_KEPT:])
+
+
+def _in_order(passage: Passage | None) -> list[Passage]:
+    found = []
+    while passage is not None:
+        found.append(passage)
+        passage = passage.earlier
+    return found[::-1]
 
 
 class Conversation:
@@ -49,7 +79,7 @@ class Conversation:
         script = parse_script(source, bare_queries=True)
         after, passed = self._after(self.now, source.text, script, len(script) > 1)
         if not all(isinstance(statement, Ask | Assert) for statement in script):
-            self.now = after._replace(earlier=self.now, change=source.text.strip())
+            self.now = self.now.then(after, source.text.strip())
         elif passed:
             self.now = after
 
@@ -66,7 +96,7 @@ class Conversation:
                     f"{text[: old.place.start]}{new}{text[old.place.start + len(old.place.text.rstrip()) :]}"
                 )
         after, _ = self._after(Moment(self.setup.empty()) if afresh else self.now, text, script, True)
-        self.now = after._replace(earlier=self.now, change=f":{'load' if afresh else 'include'} {path}")
+        self.now = self.now.then(after, f":{'load' if afresh else 'include'} {path}")
 
     def _after(
         self, start: Moment, text: str, script: Sequence[Statement], label: bool
@@ -82,27 +112,34 @@ class Conversation:
         label = label or not all(isinstance(statement, Ask) for statement in script)
         self.report.render = partial(answer_text, query=label, most=self.most)
         perform(scenario, script, report)
-        after = start._replace(scenario=scenario, passages=(*start.passages, (text, script)))
+        after = start._replace(scenario=scenario, passages=Passage(text, script, start.passages))
         return after, all(isinstance(outcome, Answer) for outcome in outcomes)
 
     def reset(self) -> None:
-        self.now = Moment(self.setup.empty(), (), self.now, ":reset")
+        self.now = self.now.then(Moment(self.setup.empty()), ":reset")
 
     def undo(self) -> str:
         """Take back the last change, and say what it was."""
-        undone = self.now
-        if undone.earlier is None:
+        now = self.now
+        if now.changes is None:
             raise PdelError("there is nothing to undo", "")
-        self.now = undone.earlier
-        return undone.change
+        label, passages, changes = now.changes
+        self.now = Moment(
+            now.kept[-1] if now.kept else self._replayed(passages), passages, changes, now.kept[:-1]
+        )
+        return label
+
+    def _replayed(self, passages: Passage | None) -> Scenario:
+        scenario = self.setup.empty()
+        for passage in _in_order(passages):
+            perform(scenario, passage.script, lambda outcome: None)
+        return scenario
 
     def script(self) -> str:
         """A file that replays to this state. It keeps the words and comments of its sources where it can."""
-        texts = [textwrap.dedent(text).strip("\n") for text, _ in self.now.passages]
-        scripts = [script for _, script in self.now.passages]
         parts = [
-            text if _says(text, script) else _printed(script)
-            for text, script in zip(texts, scripts, strict=True)
+            textwrap.dedent(text).strip("\n") if _says(text, script) else _printed(script)
+            for text, script, _ in _in_order(self.now.passages)
         ]
         text = "".join([part + "\n" for part in parts if part])
         if not _says(text, self.scenario.statements):
