@@ -41,6 +41,7 @@ HEAD = "VARS 1,2\nLAW 1 | 2\nOBS alice: 1\n    bob: 2\n"
         (HEAD + "VALID? " + "9" * 5000, "5:8", "expected a formula", "18 digits"),
         ("VARS 1 2 LAW Top", "1:8", "expected `LAW`", "comma"),
         ("", "1:1", "expected `VARS`, but the file ends", "a file reads"),
+        ("\x1b[32mVARS 1", "1:1", r"found '\x1b'", "colour code"),
         ("\x00", "1:1", r"found '\x00'", "a file reads"),
     ],
     ids=lambda value: value[-25:].replace("\x00", ""),

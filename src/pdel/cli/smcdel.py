@@ -46,7 +46,7 @@ def _question(query: Query) -> str:
     written = re.sub(r"--.*", "", query.place.text).partition("}" if query.kind == "TRUE?" else "?")[2]
     formula = " ".join(written.split(maxsplit=_WIDTH))
     if len(formula) > _WIDTH:
-        formula = formula[:_WIDTH] + "…"
+        formula = formula[:_WIDTH] + "..."
     if query.kind == "TRUE?":
         return f"Is {formula} true at {_state(sorted(query.state))}?"
     return f"Is {formula} valid on F?" if query.kind == "VALID?" else f"At which states is {formula} true?"

@@ -23,6 +23,7 @@ _EXPECTED = {
 }
 _SLIPS = {
     r"#|//|%|[–—]": "a comment starts with `--`",
+    r"\x1b": "this starts a terminal's colour code: save the text without colours",
     r"=>|⇒": "write `->` for implication",
     r"<=>|⇔|=": "write `iff` for equivalence",
     r"(?<=&)&|and\b|/\\": "write `&` for conjunction",

@@ -150,27 +150,39 @@ def _cancelled(a: Polynomial, b: Polynomial) -> tuple[Polynomial, Polynomial]:
     return (a, b) if a.is_ground or b.is_ground else a.cofactors(b)[1:]
 
 
-def _known_as(ratio: Ratio, *factors: tuple[Ratio, int]) -> Ratio:
+Pieces: TypeAlias = frozenset[tuple[Ratio, int]]
+_products: WeakValueDictionary[Pieces, Ratio] = WeakValueDictionary()
+
+
+def _pieces(*factors: tuple[Ratio, int]) -> Pieces:
     powers: Counter[Ratio] = Counter()
     for factor, exponent in factors:
-        powers.update({piece: power * exponent for piece, power in (factor.pieces or {factor: 1}).items()})
-    if ratio.names and not ratio.pieces and ratio not in powers:
-        ratio.pieces = {piece: power for piece, power in powers.items() if power}
+        for piece, power in (factor.pieces or {factor: 1}).items():
+            powers[piece] += power * exponent
+    return frozenset(item for item in powers.items() if item[1])
+
+
+def _known_as(ratio: Ratio, pieces: Pieces) -> Ratio:
+    if ratio is not ONE and all(piece is not ratio for piece, _ in pieces):
+        ratio.pieces = ratio.pieces or dict(pieces)
+        _products[pieces] = ratio
     return ratio
 
 
 @lru_cache(maxsize=2**15)
 def product(a: Ratio, b: Ratio) -> Ratio:
-    """Many worlds have the same weight up to a constant, so most products are found here again."""
+    """Many worlds have the same weight up to a constant, so most products have been made before."""
     if a is ONE or b is ONE:
         return b if a is ONE else a
+    pieces = _pieces((a, 1), (b, 1))
+    if known := _products.get(pieces):  # from the same pieces in another order
+        return known
     names = _all_names((a, b))
     (a_top, a_bottom), (b_top, b_bottom) = a.over(names), b.over(names)
     a_top, b_bottom = _cancelled(a_top, b_bottom)
     b_top, a_bottom = _cancelled(b_top, a_bottom)
     # Primitive polynomials have a primitive product (Gauss), so there is no constant to keep.
-    ratio = _scaled(names, _times(a_top, b_top), _times(a_bottom, b_bottom))[1]
-    return _known_as(ratio, (a, 1), (b, 1))
+    return _known_as(_scaled(names, _times(a_top, b_top), _times(a_bottom, b_bottom))[1], pieces)
 
 
 @lru_cache(maxsize=2**12)
@@ -179,7 +191,7 @@ def power(base: Ratio, exponent: int) -> Ratio:
         return ONE
     top, bottom = (base.top, base.bottom) if exponent > 0 else (base.bottom, base.top)
     ratio = _scaled(base.names, _raised(top, abs(exponent)), _raised(bottom, abs(exponent)))[1]
-    return _known_as(ratio, (base, exponent))
+    return _known_as(ratio, _pieces((base, exponent)))
 
 
 def total(parts: Mapping[Ratio, mpq]) -> Scaled:
