@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 
 from oxidd.util import BooleanOperator
 
@@ -42,17 +42,25 @@ class Chain(Generic[S]):
         return [column for part in reversed(parts) for column in part]
 
 
-class View(NamedTuple):
+class View:
     """A cell is a setting of the `seen` bits and of the `tied` variables.
 
     A function that is not a bit is observed through an auxiliary variable tied to it. Ties are no
     part of a world, so one agent's never burden a question about another.
     """
 
-    seen: frozenset[int]
-    tied: frozenset[int]
-    ties: BDD
-    tied_cube: BDD
+    def __init__(
+        self, order: Order, seen: frozenset[int], tied: frozenset[int], ties: BDD, tied_cube: BDD
+    ) -> None:
+        self.order, self.seen, self.tied, self.ties, self.tied_cube = order, seen, tied, ties, tied_cube
+        self._hidden = -1, order.true
+
+    @property
+    def hidden(self) -> BDD:
+        """The cube of the bits that are not seen, which grows as draws are placed."""
+        if self._hidden[0] != len(self.order.blocks):
+            self._hidden = len(self.order.blocks), self.order.all_but(self.seen)
+        return self._hidden[1]
 
     def to_worlds(self, cells: BDD) -> BDD:
         return self.ties.apply_exists(BooleanOperator.AND, cells, self.tied_cube) if self.tied else cells
@@ -60,7 +68,7 @@ class View(NamedTuple):
 
 def view(order: Order, partition: Chain[View] | None) -> View:
     before, columns = partition.since_summary() if partition else (None, [])
-    before = before or View(frozenset(), frozenset(), order.true, order.true)
+    before = before or View(order, frozenset(), frozenset(), order.true, order.true)
     if partition is None or not columns:
         return before
     seen, ties = set(before.seen), {}
@@ -76,6 +84,7 @@ def view(order: Order, partition: Chain[View] | None) -> View:
                     ties[variable] = function
     variables = sorted(ties, key=order.manager.var_to_level)
     partition.summary = View(
+        order,
         frozenset(seen),
         before.tied.union(ties),
         before.ties & order.equate(variables, [ties[variable] for variable in variables]),
@@ -87,11 +96,22 @@ def view(order: Order, partition: Chain[View] | None) -> View:
 class Sight:
     """A view within the worlds of one space."""
 
-    def __init__(self, order: Order, view: View, law: BDD) -> None:
+    def __init__(self, view: View, law: BDD) -> None:
         self.view = view
         self.worlds = law & view.ties
-        self.hidden = order.all_but(view.seen)
+        self.hidden = view.hidden
 
     def cells(self, mask: BDD) -> BDD:
         """The cells that have a world of the mask."""
         return self.worlds.apply_exists(BooleanOperator.AND, mask, self.hidden)
+
+    def divided(self, function: BDD, among: BDD) -> BDD:
+        """The cells in whose part of `among` the function is both true and false."""
+        bit = self.view.order.literals.get(function)
+        if bit is None:
+            return self.cells(function & among) & self.cells(function.imp_strict(among))
+        if bit in self.view.seen:
+            return self.view.order.false
+        variable = self.view.order.manager.var(bit)
+        others = self.hidden.exists(variable)
+        return self.worlds.apply_exists(BooleanOperator.AND, among, others).forall(variable)

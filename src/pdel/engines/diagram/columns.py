@@ -61,6 +61,27 @@ class Truth(Sliced):
         return bool(code)
 
 
+class Negation(Truth):
+    """Negating copies a diagram, so it is put off: most negations cancel, or fold into a connective."""
+
+    __slots__ = ("of",)
+
+    def __init__(self, of: Truth) -> None:
+        self.of, self.draw = of, None
+
+    def __getattr__(self, name: str) -> Digits:
+        if name != "digits":
+            raise AttributeError(name)
+        self.digits = (~self.of.digits[0],)
+        return self.digits
+
+
+def negation(mask: Truth | bool) -> Truth | bool:
+    if type(mask) is Negation:
+        return mask.of
+    return Negation(mask) if isinstance(mask, Truth) else not mask
+
+
 class Number(Sliced):
     """The rational `least + step * code`, where `step` is positive and the code is at most `top`."""
 
@@ -98,6 +119,19 @@ def truth(function: BDD) -> Truth | bool:
     if function.node_level() is None:
         return function.valid()
     return Truth((function,))
+
+
+def connective(operator: str, a: Truth, b: Truth) -> Truth | bool:
+    x, y = (a.of if type(a) is Negation else a).digits[0], (b.of if type(b) is Negation else b).digits[0]
+    not_x, not_y = type(a) is Negation, type(b) is Negation
+    if operator == "xor":
+        return truth(x ^ y if not_x == not_y else x.equiv(y))
+    if not_x and not_y:
+        return negation(truth(x | y if operator == "and" else x & y))
+    if not_x or not_y:
+        x, y = (x, y) if not_x else (y, x)
+        return truth(x.imp_strict(y) if operator == "and" else x.imp(y))
+    return truth(x & y if operator == "and" else x | y)
 
 
 def simplest(column: Sliced) -> Any:

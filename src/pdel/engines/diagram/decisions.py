@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from pdel.engines.diagram import arithmetic
@@ -106,6 +106,36 @@ def join(
     column.digits = tuple(decide(tests, digits) for digits in zip(*rows, strict=True))
     order.hold(0, 4 * len(tests) * len(column.digits))
     return simplest(column)
+
+
+class PerCell(Listed):
+    """A value for each cell, kept as the decision graph that found it.
+
+    A probability is mostly just compared with a bound, and then its digits are never needed.
+    """
+
+    __slots__ = ("order", "tests", "to_worlds")
+
+    def __init__(
+        self, order: Order, tests: list[Test], table: list[Any], to_worlds: Callable[[BDD], BDD]
+    ) -> None:
+        self.order, self.tests, self.table, self.to_worlds = order, tests, table, to_worlds
+        self.draw = self._exact = None
+
+    def where(self, holds: Iterable[Any]) -> BDD:
+        """The worlds of the values that hold, given in the order of the table."""
+        self.order.hold(0, 4 * len(self.tests))
+        outcomes = self.order.false, self.order.true
+        return self.to_worlds(decide(self.tests, [outcomes[each] for each in holds]))
+
+    def __getattr__(self, name: str) -> Digits:
+        if name != "digits":
+            raise AttributeError(name)
+        codes = range(len(self.table))
+        self.digits = tuple(
+            self.where(code >> place & 1 for code in codes) for place in range(codes[-1].bit_length())
+        )
+        return self.digits
 
 
 def _as_truths(order: Order, terms: Sequence[Term]) -> tuple[Sliced, list[Digits]] | None:

@@ -4,18 +4,25 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
+from functools import reduce
 from typing import Any, NamedTuple
 
 from gmpy2 import mpq
 
+from pdel.engines.diagram import arithmetic
 from pdel.engines.diagram.cells import Chain, View
-from pdel.engines.diagram.columns import Sliced, is_rational
-from pdel.engines.diagram.decisions import Test, join, root_first
+from pdel.engines.diagram.columns import Number, Sliced, Truth, is_rational, whole
+from pdel.engines.diagram.decisions import PerCell, Test, root_first
 from pdel.engines.diagram.draws import settle
 from pdel.engines.diagram.order import BDD, Order
 from pdel.engines.space import Term
+from pdel.values import numbers
+from pdel.values.distribution import Distribution
 from pdel.values.kinds import identity
 
+_NODE_ROOM = 10  # a node copied into Python takes the memory of so many in oxidd
+
+Chances = list[tuple[Any, Any]]  # values with their probabilities
 Vector = dict[int, int]  # the weight with which each node is reached
 
 
@@ -75,60 +82,90 @@ class Graph:
     """A diagram copied into lists, with its markers turned into weights on the edges.
 
     Nodes are numbered from the top level down. Those from `leaves` on stand for the term's codes.
+    Node `n` has edge `2n` for a true bit and `2n + 1` for a false one; weight 0 is no edge.
     """
 
     def __init__(self, order: Order, root: BDD, term_variables: Sequence[int]) -> None:
-        markers, first = order.markers, term_variables[0]
-        found: dict[BDD, tuple[int, int] | None] = {order.false: None}
+        self.size = size = root.node_count()
+        order.hold(_NODE_ROOM * size, 20 * size)
+        markers, first, false = order.markers, term_variables[0], order.false
+        found: dict[BDD, tuple[int, int]] = {false: (0, 0)}
         nodes: list[BDD] = []
+        variables: list[int] = []
 
-        def edge(node: BDD) -> tuple[int, int] | None:
-            if node in found:
-                return found[node]
-            below, weight = node, 1
-            while marker := markers.get(below.node_var()):  # type: ignore[arg-type]
-                code, below = _read(below, marker[0])
-                weight *= marker[1](code)
-            target = found.get(below)
-            if target is None:
-                target = found[below] = len(nodes), 1
-                nodes.append(below)
-            found[node] = result = target[0], weight
-            return result
+        def discover(node: BDD) -> tuple[int, int]:
+            variable: int = node.node_var()  # type: ignore[assignment]
+            if variable in markers:
+                width, weight = markers[variable]
+                code, below = _read(node, width)
+                target, further = found.get(below) or discover(below)
+                found[node] = edge = target, further * weight(code)
+            else:
+                found[node] = edge = len(nodes), 1
+                nodes.append(node)
+                variables.append(variable)
+            return edge
 
-        size = root.node_count()
-        order.hold(8 * size, 20 * size)
-        edge(root)
+        discover(root)
         edges = []
-        for node in nodes:  # which grows meanwhile
-            one, zero = (order.false, order.false) if node.node_var() == first else node.cofactors()  # type: ignore[misc]
-            edges.append((edge(one), edge(zero)))
-        levels = [node.node_level() or 0 for node in nodes]
-        ranked = sorted(range(len(nodes)), key=levels.__getitem__)
-        number = {old: new for new, old in enumerate(ranked)}
-        self.variables = [nodes[old].node_var() or 0 for old in ranked]
-        self.ends = {variable: new + 1 for new, variable in enumerate(self.variables)}
-        self.edges = [tuple(e and (number[e[0]], e[1]) for e in edges[old]) for old in ranked]
+        for node, variable in zip(nodes, variables, strict=True):  # which grow meanwhile
+            for child in (false, false) if variable == first else node.cofactors() or ():
+                edges.append(found.get(child) or discover(child))
+        levels = {variable: order.manager.var_to_level(variable) for variable in set(variables)}
+        ranked = sorted(range(len(nodes)), key=[levels[variable] for variable in variables].__getitem__)
+        number = sorted(range(len(nodes)), key=ranked.__getitem__)
+        edges = [edges[2 * old + side] for old in ranked for side in (0, 1)]
+        self.targets = [number[target] for target, _ in edges]
+        self.weights = [weight for _, weight in edges]
+        self.variables = [variables[old] for old in ranked]
+        self.ends = dict(zip(self.variables, range(1, len(nodes) + 1), strict=True))
         self.leaves = self.variables.index(first)
         self.codes = [_read(nodes[old], len(term_variables))[0] for old in ranked[self.leaves :]]
 
     def step(self, vector: Vector, end: int, sides: tuple[int, ...]) -> Vector:
         """Pass the level whose nodes are those before `end`, along one side or both."""
-        result: Vector = {}
-        edges, get = self.edges, result.get
-        for node, weight in vector.items():
-            if node >= end:
-                result[node] = get(node, 0) + weight * len(sides)
-                continue
-            for side in sides:
-                if edge := edges[node][side]:
-                    child, factor = edge
-                    result[child] = get(child, 0) + weight * factor
+        result = {node: weight * len(sides) for node, weight in vector.items() if node >= end}
+        targets, weights, get = self.targets, self.weights, result.get
+        for side in sides:
+            for node, weight in vector.items():
+                if node < end and (factor := weights[edge := 2 * node + side]):
+                    target = targets[edge]
+                    result[target] = get(target, 0) + weight * factor
         return result
 
 
-def per_cell(
-    order: Order, worlds: BDD, view: View, term: Sliced, summarise: Callable[[list[tuple[Any, Any]]], Any]
+def means(order: Order, worlds: BDD, view: View, term: Sliced) -> Term:
+    """The term's mean in each cell of the marked worlds."""
+    if not isinstance(term, Number) or len(term.digits) == 1:
+        return _per_cell(order, worlds, view, term, _mean)
+    # Carrying each value down the diagram would widen it by their number. Instead every world is
+    # counted twice, once with its code as a further factor, and the mean is the ratio of the two sums.
+    first, *variables = order.borrow(term.digits, len(term.digits) + 1)
+    order.markers[variables[0]] = len(variables), int
+    again, one = order.manager.var(first), arithmetic.constant(order, 1, len(variables))
+    factor = order.equate(variables, [again.ite(a, b) for a, b in zip(term.digits, one, strict=True)])
+
+    def ratio(chances: Chances) -> Any:
+        sums = dict(chances)
+        return term.value(sums.get(True, 0) / sums[False])
+
+    return _per_cell(order, worlds & factor, view, Truth((again,)), ratio)
+
+
+def distributions(order: Order, worlds: BDD, view: View, term: Sliced) -> Term:
+    """The term's distribution in each cell of the marked worlds."""
+    return _per_cell(
+        order, worlds, view, term, lambda chances: Distribution([(v, whole(p)) for v, p in chances])
+    )
+
+
+def _mean(chances: Chances) -> Any:
+    products = (numbers.multiply(int(v) if type(v) is bool else v, whole(p)) for v, p in chances)
+    return reduce(numbers.add, products)
+
+
+def _per_cell(
+    order: Order, worlds: BDD, view: View, term: Sliced, summarise: Callable[[Chances], Any]
 ) -> Term:
     """`summarise` of the term's values with their probabilities, in each cell of the marked worlds.
 
@@ -137,12 +174,14 @@ def per_cell(
     are in the same proportion have the same future, and join. So the work grows with the number of
     different beliefs on the way, and not with the number of cells.
     """
+    if not worlds.satisfiable():
+        return 0
     variables = order.scratch(len(term.digits))
     graph = Graph(order, worlds & order.equate(variables, term.digits), variables)
     observed = view.seen | view.tied
     known: dict[tuple[tuple[int, int], ...], int] = {}
     states: list[tuple[tuple[int, int], ...]] = []
-    held = 0
+    held = 4 * graph.size
 
     def advance(vector: Vector) -> int | None:
         """The state at the next observed bit."""
@@ -184,7 +223,5 @@ def per_cell(
             total = sum(weight for _, weight in state)
             value = summarise([(term.value(graph.codes[n - graph.leaves]), mpq(w, total)) for n, w in state])
             leads[place] = outcomes.setdefault(identity(value), (~len(outcomes), value))[0]
-    result = join(order, root_first(built), [value for _, value in outcomes.values()])
-    if isinstance(result, Sliced):
-        result.digits = tuple(map(view.to_worlds, result.digits))
-    return result
+    table = [value for _, value in outcomes.values()]
+    return PerCell(order, root_first(built), table, view.to_worlds) if built else table[0]

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from operator import eq, ne
+
 from gmpy2 import mpq
 
 from pdel.engines.diagram import arithmetic
 from pdel.engines.diagram.columns import Listed, Number, Truth, is_rational, truth
-from pdel.engines.diagram.decisions import Test, in_range, join, split
+from pdel.engines.diagram.decisions import PerCell, Test, in_range, join, split
 from pdel.engines.diagram.order import BDD, Order
 from pdel.engines.space import Term
+from pdel.values import numbers
 
-_COMPARISONS = frozenset({"=", "!=", "<", "<=", ">", ">="})
+_COMPARISONS = {"=": eq, "!=": ne, **numbers.ORDERS}
 _SHORT = 256  # bits in the parts of a result's grid; longer numbers go where their digits are limited
 
 
@@ -20,7 +23,7 @@ def compute(order: Order, operator: str, a: Term, b: Term) -> Term | None:
     if operator not in _COMPARISONS and operator not in ("+", "-", "*", "/", "min", "max"):
         return None
     if operator in _COMPARISONS and not (isinstance(a, Number) or isinstance(b, Number)):
-        return None  # listed numbers, such as probabilities, are quicker to compare than to put on a grid
+        return _compare_listed(operator, a, b)
     a, b = _on_grid(order, a), _on_grid(order, b)
     if a is None or b is None or not (isinstance(a, Number) or isinstance(b, Number)):
         return None
@@ -37,6 +40,17 @@ def compute(order: Order, operator: str, a: Term, b: Term) -> Term | None:
     if operator == "/":
         return arithmetic.scale(order, a, 1 / mpq(b)) if is_rational(b) and b else None
     return arithmetic.product(order, a, b)
+
+
+def _compare_listed(operator: str, a: Term, b: Term) -> Term | None:
+    """Listed numbers, such as probabilities, are quicker to compare one by one than to put on a grid."""
+    column, bound = (a, b) if isinstance(a, PerCell) else (b, a)
+    if not (isinstance(column, PerCell) and is_rational(bound) and all(map(is_rational, column.table))):
+        return None
+    test = _COMPARISONS[operator]
+    return truth(
+        column.where(test(value, bound) if column is a else test(bound, value) for value in column.table)
+    )
 
 
 def _same(order: Order, a: Term, b: Term) -> BDD | None:

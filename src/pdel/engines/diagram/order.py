@@ -55,11 +55,12 @@ def _manager(capacity: int) -> BDDManager:
 class Block:
     """The bits of one draw, and the auxiliary variables that follow them."""
 
-    __slots__ = ("follower", "last")
+    __slots__ = ("follower", "last", "spare")
 
     def __init__(self, last: int) -> None:
         self.last = last
         self.follower = self  # the latest draw that was placed on this one's account
+        self.spare: list[int] = []
 
 
 class Order:
@@ -106,8 +107,17 @@ class Order:
 
     def beside(self, functions: Sequence[BDD]) -> list[int]:
         """An auxiliary variable for each function, just below all the bits that they depend on."""
+        return self._extend(self._deepest(functions) or self._top, len(functions))
+
+    def borrow(self, functions: Sequence[BDD], count: int) -> list[int]:
+        """So many auxiliary variables in the same place, for the length of one operation."""
         block = self._deepest(functions) or self._top
-        variables = self._take(block, len(functions), 0)
+        if len(block.spare) < count:
+            block.spare = self._extend(block, count)
+        return block.spare[:count]
+
+    def _extend(self, block: Block, count: int) -> list[int]:
+        variables = self._take(block, count, 0)
         block.last = variables[-1]
         return variables
 

@@ -4,21 +4,27 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from functools import reduce, wraps
+from functools import wraps
 from typing import Any, TypeVar, cast
 
-from gmpy2 import mpq
 from oxidd.util import DDMemoryError
 
 from pdel.engines.budget import Budget
 from pdel.engines.diagram import arithmetic, measures, operators
-from pdel.engines.diagram.cells import Chain, Sight, view
-from pdel.engines.diagram.columns import Listed, Sliced, Truth, is_rational, truth, whole
+from pdel.engines.diagram.cells import Chain, Sight, View, view
+from pdel.engines.diagram.columns import (
+    Listed,
+    Sliced,
+    Truth,
+    connective,
+    is_rational,
+    negation,
+    truth,
+)
 from pdel.engines.diagram.decisions import Cases, Test, join, split
 from pdel.engines.diagram.draws import Draw, about, loose_draw, new_draw, not_rational, settle
 from pdel.engines.diagram.order import BDD, Order
 from pdel.engines.space import Mask, Move, Partition, Term, Weights, unchanged
-from pdel.values import numbers
 from pdel.values.distribution import Distribution
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -75,7 +81,7 @@ class DiagramSpace:
 
     def _digit(self, mask: Mask) -> BDD:
         """A mask's diagram as it stands, which may be over the template."""
-        if type(mask) is Truth:
+        if isinstance(mask, Truth):
             return mask.digits[0]
         if isinstance(mask, Listed):  # something else only in worlds that do not matter
             codes = [code for code, value in enumerate(mask.table) if value is True]
@@ -100,14 +106,17 @@ class DiagramSpace:
 
     # Operations on terms.
 
+    def _truth(self, mask: Sliced) -> Truth:
+        return mask if isinstance(mask, Truth) else Truth((self._digit(mask),))
+
+    @_guarded
     def negate(self, a: Any) -> Mask:
-        return about(a.draw, truth(~self._digit(a)))
+        return about(a.draw, truth(~self._digit(a))) if a.draw else negation(self._truth(a))
 
     @_guarded
     def connect(self, operator: str, a: Any, b: Any) -> Mask:
         draw = loose_draw((a, b)) if a.draw or b.draw else None
-        x, y = self._digit(a), self._digit(b)
-        return about(draw, truth(x & y if operator == "and" else x | y if operator == "or" else x ^ y))
+        return about(draw, connective(operator, self._truth(a), self._truth(b)))
 
     @_guarded
     def select(self, condition: Any, then: Term, otherwise: Term) -> Term:
@@ -200,7 +209,7 @@ class DiagramSpace:
         """Like the law, it is to be read after the terms are settled."""
         if self._placed != len(self.order.blocks) or partition not in self._sights:
             seen = view(self.order, partition)
-            sight = Sight(self.order, seen, self.law)
+            sight = Sight(seen, self.law)
             self._sights[partition] = sight
         return self._sights[partition]
 
@@ -219,7 +228,7 @@ class DiagramSpace:
             settle([column])
         sight, cells = self._sight(partition), self.order.false
         for digit in column.digits:
-            cells |= sight.cells(within & digit) & sight.cells(digit.imp_strict(within))
+            cells |= sight.divided(digit, within)
         return truth(sight.view.to_worlds(cells))
 
     @_guarded
@@ -245,36 +254,29 @@ class DiagramSpace:
             raise not_rational()
         return Chain(weights, [factor])
 
-    def _per_cell(
-        self,
-        weights: Weights,
-        partition: Partition,
-        term: Term,
-        among: Mask,
-        care: Mask,
-        summarise: Callable[..., Any],
-    ) -> Term:
-        if not isinstance(term, Sliced):
-            return summarise([(term, mpq(1))])
-        settle([term])
+    def _counted(self, weights: Weights, partition: Partition, among: Mask, care: Mask) -> tuple[BDD, View]:
+        """The worlds of `among` in the cells that touch `care`, with their ties and markers."""
         within, matter = self._function(among), self._function(care)
         view(self.order, partition)
         self._place_dependent_draws()
         markers = measures.product(self.order, weights)
         sight = self._sight(partition)
         worlds = sight.worlds if care is True else sight.worlds & sight.cells(matter)
-        worlds = worlds & within & markers
-        return (
-            measures.per_cell(self.order, worlds, sight.view, term, summarise) if worlds.satisfiable() else 0
-        )
+        return worlds & within & markers, sight.view
 
     @_guarded
     def expect(self, weights: Weights, partition: Partition, term: Term, among: Mask, care: Mask) -> Term:
-        return self._per_cell(weights, partition, term, among, care, _mean)
+        if not isinstance(term, Sliced):
+            return int(term) if type(term) is bool else term
+        settle([term])
+        return measures.means(self.order, *self._counted(weights, partition, among, care), term)
 
     @_guarded
     def tabulate(self, weights: Weights, partition: Partition, term: Term, among: Mask, care: Mask) -> Term:
-        return self._per_cell(weights, partition, term, among, care, _distribution)
+        if not isinstance(term, Sliced):
+            return Distribution({term: 1})
+        settle([term])
+        return measures.distributions(self.order, *self._counted(weights, partition, among, care), term)
 
     # New spaces.
 
@@ -296,12 +298,3 @@ class DiagramSpace:
         self, columns: Sequence[Any], partitions: Sequence[Partition], weights: Sequence[Weights]
     ) -> tuple[Move, list[Weights]] | None:
         return None  # diagrams already share what such worlds have in common
-
-
-def _mean(chances: list[tuple[Any, Any]]) -> Any:
-    products = (numbers.multiply(int(v) if type(v) is bool else v, whole(p)) for v, p in chances)
-    return reduce(numbers.add, products)
-
-
-def _distribution(chances: list[tuple[Any, Any]]) -> Distribution[Any]:
-    return Distribution([(value, whole(chance)) for value, chance in chances])
