@@ -184,6 +184,7 @@ def test_failed_load_and_save_lose_nothing(pdel):
         (":load", "no file has been loaded"),
         (":cells C", "there is no agent `C`"),
         (":show -o", "needs a value"),
+        ("forget X\nmodel X(): return 1\n:save out.pdel", "the saved file needs this changed"),
         (":all", "no answer yet"),
         (":limit members=2\n[i for i in 1..9]", "the limit is 2"),
     ],

@@ -112,6 +112,7 @@ def test_options(pdel, options, answer):
         ("--set n", "is not NAME=VALUE"),
         ("--set m=1", "no top-level `let m`"),
         ("--set n=1 --set n=2", "given twice"),
+        ("--set n='\udcff'", "not UTF-8"),
         ("--set n=(1", "--set n:1:1"),
         ("--limit member=3", "did you mean `members`?"),
         ("--limit members=-1", "whole number"),
@@ -123,6 +124,11 @@ def test_bad_options(pdel, options, message):
     result = pdel("run", "a.pdel", *options.split(), file=DIE + "ask [i for i in 1..n]")
     assert result.exit_code == 2
     assert message in result.stderr
+
+
+def test_help_names_every_command(pdel):
+    listing = pdel("--help").stdout.partition("Commands:")[2]
+    assert {"repl", "run", "show", "sweep", "smcdel", "plan", "rescue"} <= set(listing.split())
 
 
 def test_file_without_run(pdel):

@@ -48,6 +48,8 @@ def assignments(option: str, given: Iterable[str], example: str) -> dict[str, st
         name, _, value = map(str.strip, text.partition("="))
         if not name or not value:
             raise PdelError(f"`{option} {text}` is not NAME=VALUE", f"write it like `{option} {example}`")
+        if any("\ud800" <= c <= "\udfff" for c in text):  # how Python holds bytes that it cannot decode
+            raise PdelError(f"`{option} {name}` is not UTF-8 text", "set the terminal to UTF-8")
         if name in found:
             raise PdelError(f"`{option}` is given twice for `{name}`", "keep one of them")
         found[name] = value

@@ -61,7 +61,7 @@ class Terminal:
             complete_while_typing=False,
             reserve_space_for_menu=4,
             key_bindings=self._keys(),
-            output=create_output(always_prefer_tty=True),
+            output=None if sys.stdout.isatty() else create_output(always_prefer_tty=True),
         )
 
     def greet(self) -> None:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from heapq import nlargest
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 from unicodedata import combining, east_asian_width
 
@@ -34,7 +36,7 @@ def _escape(code: int) -> str:
 
 def value_text(value: Any) -> str:
     """A value, with its decimal beside it if it is a fraction."""
-    return f"{show(value)} ({decimal(value)})" if type(value) is mpq else printable(show(value))
+    return f"{value} ({decimal(value)})" if type(value) is mpq else printable(show(value))
 
 
 def count_text(count: int, noun: str) -> str:
@@ -52,20 +54,20 @@ def listed(chances: Distribution[Any], most: int | None = None) -> list[tuple[An
     if most is not None and len(pairs) > most:
         comparable = all(map(is_plottable, chances.values()))
         pairs = nlargest(most, pairs, key=lambda pair: pair[1]) if comparable else pairs[:most]
-    return sorted(pairs, key=lambda pair: sort_key(pair[0]))
+    numbers = all(map(is_plottable, chances))
+    return sorted(pairs, key=itemgetter(0) if numbers else lambda pair: sort_key(pair[0]))
 
 
 def columns(rows: Sequence[Sequence[str]], margin: str = "") -> list[str]:
     """Rows of equal length as lines, aligned on the left."""
-    sizes = [[_width(entry) for entry in row] for row in rows]
-    widths = [
-        max([size for size in column if size <= _WIDEST], default=0) for column in zip(*sizes, strict=True)
-    ]
-    lines = []
-    for row, own in zip(rows, sizes, strict=True):
-        padded = [entry + " " * (width - size) for entry, size, width in zip(row, own, widths, strict=True)]
-        lines.append((margin + "  ".join(padded)).rstrip())
-    return lines
+    padded = [_padded(column) for column in zip(*rows, strict=True)]
+    return [(margin + "  ".join(row)).rstrip() for row in zip(*padded, strict=True)]
+
+
+def _padded(column: Sequence[str]) -> list[str]:
+    sizes = {entry: _width(entry) for entry in set(column)}
+    width = max([size for size in sizes.values() if size <= _WIDEST], default=0)
+    return [entry + " " * (width - sizes[entry]) for entry in column]
 
 
 def _width(text: str) -> int:
@@ -80,7 +82,8 @@ def _bar(chance: Any) -> str:
 
 
 def distribution_lines(chances: Distribution[Any], most: int | None = None) -> list[str]:
-    rows = [(value_text(value), value_text(chance), _bar(chance)) for value, chance in listed(chances, most)]
+    weighed = lru_cache(1024, typed=True)(lambda chance: (value_text(chance), _bar(chance)))
+    rows = [(value_text(value), *weighed(chance)) for value, chance in listed(chances, most)]
     rest = [f"… and {len(chances) - len(rows):,} more, none of them likelier"] * (len(rows) < len(chances))
     return columns([("value", "probability", ""), *rows]) + rest
 
