@@ -225,9 +225,8 @@ class _Account:
         for position, (agent, world) in enumerate(links):
             if position < _LINKS - 3 or position >= len(links) - 3:
                 before = links[position - 1][1] if position else self.world
-                self.notes.append(
-                    f"  {'there' if position else 'here'}, {agent} {verb} {self.witnesses.text(world, before)}"
-                )
+                place = "there" if position else "here"
+                self.notes.append(f"  {place}, {agent} {verb} {self.witnesses.text(world, before)}")
             elif position == _LINKS - 3:
                 self.notes.append(f"  … {len(links) - _LINKS:,} more …")
         self.focus = links[-1][1]

@@ -1,4 +1,4 @@
-"""What a picture of a sample space says, before it has a shape: cards for worlds, and a panel for each agent."""
+"""What a picture of a sample space says, before it has a shape: cards for worlds, and panels for agents."""
 
 from __future__ import annotations
 

@@ -54,9 +54,12 @@ def _panel(board: Board, panel: Panel, prefix: str) -> list[str]:
 
 
 def space_dot(board: Board) -> str:
-    """A cluster for each agent, and in it one for each cell. The edges are unseen, and only line the cards up."""
+    """A cluster for each agent, and in it one for each cell. Unseen edges line the cards up."""
+    page = _attributes(
+        label="\n".join(board.caption), fontname="Helvetica", rankdir="LR", ranksep=0.2, nodesep=0.15
+    )
     lines = [
-        f"graph [{_attributes(label=chr(10).join(board.caption), fontname='Helvetica', rankdir='LR', ranksep=0.2, nodesep=0.15)}];",
+        f"graph [{page}];",
         f"node [{_attributes(shape='box', fontname='Courier', fontsize=12, fillcolor=PAPER)}];",
         'edge [style="invis"];',
     ]
@@ -66,8 +69,9 @@ def space_dot(board: Board) -> str:
 
 
 def tree_dot(root: Branch, formula: str) -> str:
+    page = _attributes(label=formula, labelloc="t", fontname="Courier", ordering="out", ranksep=0.3)
     lines = [
-        f"graph [{_attributes(label=formula, labelloc='t', fontname='Courier', ordering='out', ranksep=0.3)}];",
+        f"graph [{page}];",
         f"node [{_attributes(style='filled', fontname='Courier', penwidth=1.8, margin=0.03)}];",
         f"edge [{_attributes(color=MUTED, fontcolor=MUTED, fontname='Helvetica', fontsize=11)}];",
     ]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +10,7 @@ from pdel.display.snapshot import Chosen, Snapshot, snapshot
 from pdel.display.witnesses import worlds_text
 from pdel.values.distribution import Distribution
 from pdel.values.errors import PdelError
-from pdel.values.kinds import UNDEFINED
+from pdel.values.kinds import UNDEFINED, identity
 from pdel.values.limits import limits
 from pdel.values.python import to_python
 
@@ -28,16 +28,23 @@ def _listing(scenario: Scenario, on: Chosen) -> Snapshot:
     raise limits.exceeded("exported", f"there are {worlds_text(size)}, too many to export", remedy)
 
 
-def _facts(listing: Snapshot) -> list[dict[str, Any]]:
-    shared = (
-        {} if listing.projected else {name: to_python(value) for name, value in listing.constants.items()}
-    )
-    names = listing.variables if listing.projected else [name for name, _ in listing.state.variables()]
-    rows = (
-        shared | dict(zip(listing.variables, map(to_python, world.values), strict=True))
-        for world in listing.worlds
-    )
-    return [{name: row[name] for name in names} for row in rows]
+def _converted(values: Iterable[Any]) -> list[Any]:
+    """As Python's values. Few are different, and a symbolic one is slow to convert."""
+    known: dict[Any, Any] = {}
+    return [
+        known[key] if (key := identity(value)) in known else known.setdefault(key, to_python(value))
+        for value in values
+    ]
+
+
+def _facts(listing: Snapshot) -> dict[str, list[Any]]:
+    """Each variable's value in each world."""
+    columns = zip(*[world.values for world in listing.worlds], strict=True)
+    facts = dict(zip(listing.variables, map(_converted, columns), strict=True))
+    if listing.projected:
+        return facts
+    facts |= {name: [to_python(value)] * len(listing.worlds) for name, value in listing.constants.items()}
+    return {name: facts[name] for name, _ in listing.state.variables()}
 
 
 def kripke(scenario: Scenario, on: Chosen = None) -> Any:
@@ -53,15 +60,18 @@ def kripke(scenario: Scenario, on: Chosen = None) -> Any:
     if not listing.complete:
         cause = f"there are {worlds_text(listing.size)}, too many to find every link between them"
         raise PdelError(cause, "export a smaller case of the scenario, or only its `worlds(on=…)`")
-    cells = [(str(agent), cell) for agent in listing.agents for cell in listing.cells(agent)]
-    if (edges := sum(len(cell.worlds) ** 2 for _, cell in cells)) > limits.exported:
-        remedy = 'project the worlds on a few variables, as in `on="X, Y"`'
-        raise limits.exceeded("exported", f"the graph has {edges:,} edges", remedy)
+    cells, edges = [], 0
+    for agent in listing.agents:
+        cells += [(str(agent), cell) for cell in listing.cells(agent)]
+        edges += sum(len(cell.worlds) ** 2 for cell in listing.cells(agent))
+        if edges > limits.exported:
+            remedy = 'project the worlds on a few variables, as in `on="X, Y"`'
+            raise limits.exceeded("exported", f"the graph has {edges:,} edges or more", remedy)
     graph = networkx.MultiDiGraph(agents=list(map(str, listing.agents)))
-    for node, (world, facts) in enumerate(zip(listing.worlds, _facts(listing), strict=True)):
-        graph.add_node(
-            node, values=facts, actual=world.actual, rank=world.rank, probability=to_python(world.probability)
-        )
+    facts, chances = _facts(listing), _converted(world.probability for world in listing.worlds)
+    for node, world in enumerate(listing.worlds):
+        values = {name: column[node] for name, column in facts.items()}
+        graph.add_node(node, values=values, actual=world.actual, rank=world.rank, probability=chances[node])
     for agent, cell in cells:
         for target in cell.worlds:
             chance = {} if listing.projected else {"probability": to_python(cell.posterior.get(target, 0))}
@@ -89,8 +99,7 @@ def worlds_frame(scenario: Scenario, on: Chosen = None) -> Any:
     Unless it is projected, each agent has `cell_A`, the number of its cell, and `P_A`, its posterior there.
     """
     listing = _listing(scenario, on)
-    facts, worlds = _facts(listing), listing.worlds
-    columns = {name: [row[name] for row in facts] for name in facts[0]}
+    columns, worlds = _facts(listing), listing.worlds
 
     def add(name: str, values: list[Any]) -> None:
         while name in columns:  # a variable keeps its name
@@ -99,14 +108,14 @@ def worlds_frame(scenario: Scenario, on: Chosen = None) -> Any:
 
     add("actual", [world.actual for world in worlds])
     add("rank", [world.rank for world in worlds])
-    add("probability", [to_python(world.probability) for world in worlds])
+    add("probability", _converted(world.probability for world in worlds))
     for agent in [] if listing.projected else listing.agents:
         numbers, chances = [0] * len(worlds), [0] * len(worlds)
         for number, cell in enumerate(listing.cells(agent)):
             for position in cell.worlds:
-                numbers[position], chances[position] = number, to_python(cell.posterior.get(position, 0))
+                numbers[position], chances[position] = number, cell.posterior.get(position, 0)
         add(f"cell_{agent}", numbers)
-        add(f"P_{agent}", chances)
+        add(f"P_{agent}", _converted(chances))
     return _frame(columns)
 
 

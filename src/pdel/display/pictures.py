@@ -74,12 +74,13 @@ def viewers_of(scenario: Scenario, agents: Viewers) -> list[str] | None:
     """The chosen agents by their names, in which a family stands for its members."""
     from pdel.scenario import parse
 
-    known, found = scenario.state.cells, []
+    known = scenario.state.cells
+    found: list[str] = []
     for each in [agents] if isinstance(agents, str) else agents or ():
         listed = parse(f"[{each}]")
         for node in listed.members if type(listed) is ListOf else [listed]:
-            named = [NARRATOR] if str(node) == NARRATOR else flatten(scenario.value(node))
-            if not all(name in known or name == NARRATOR for name in named):
+            named = [NARRATOR] if str(node) == NARRATOR else flatten(tuple(scenario.distribution(node)))
+            if not named or not all(name in known or name == NARRATOR for name in named):
                 hint = f"choose among {', '.join([*list(known)[:12], NARRATOR])}"
                 raise PdelError(f"`{node}` is not an agent", hint, node.place)
             found += named

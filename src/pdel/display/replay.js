@@ -103,7 +103,9 @@ function draw() {
   const ghosts = make("div", "", ...gone.map((world) => make("span", "card faint", ...face(world))));
   part("gone").replaceChildren(...(gone.length ? [make("h2", "", "Ruled out by this step"), ghosts] : []));
   part("caption").textContent = scene.caption.join(" · ");
-  const marks = Object.entries(scene.legend).map(([mark, text]) => make("span", "", make("span", `mark ${mark}`), text));
+  const marks = Object.entries(scene.legend)
+    .filter(([mark]) => part("panels").querySelector(`.${mark}`))
+    .map(([mark, text]) => make("span", "", make("span", `mark ${mark}`), text));
   part("legend").replaceChildren(...marks);
   [...document.querySelectorAll("button")].find((element) => focused && element.dataset.key === focused)?.focus();
 }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from operator import getitem
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pdel.display.looking import SWEPT, Classes, checked, differs, looking, whole
@@ -82,7 +83,8 @@ class Snapshot:
         return not self.projected or self.size <= SWEPT
 
     def _fitting(self, ev: Evaluator, varying: dict[str, Value]) -> dict[str, Value]:
-        classes, kept, misses = Classes(ev, self.most), {}, 0
+        classes, misses = Classes(ev, self.most), 0
+        kept: dict[str, Value] = {}
         for name, value in varying.items():
             if classes.split(value):
                 kept[name] = value
@@ -91,7 +93,8 @@ class Snapshot:
         return kept
 
     def _chosen(self, ev: Evaluator, formulas: Sequence[Expression]) -> dict[str, Value]:
-        classes, kept = Classes(ev, self.most), {}
+        classes = Classes(ev, self.most)
+        kept: dict[str, Value] = {}
         for formula in formulas:
             held = ev.find(formula.name, {}) if type(formula) is Name else None
             if type(held) is Family:
@@ -124,16 +127,22 @@ class Snapshot:
         return marks if all(map(classes.split, [*terms, *marks])) else None
 
     def _list(self, ev: Evaluator, terms: list[Term], marks: list[Term]) -> None:
-        rows = sorted(ev.distinct([*terms, *marks], True), key=sort_key)
-        positions = {identity(row): position for position, row in enumerate(rows)}
-        self._position = ev.apply(lambda *row: positions[identity(row)], [*terms, *marks], True)
+        # Each value is put in order once, and rows of their places sort far faster than rows of values.
+        orders = [sorted(ev.values(term, True), key=sort_key) for term in (*terms, *marks)]
+        places = [_places(ev, term, order) for term, order in zip((*terms, *marks), orders, strict=True)]
+        rows = sorted(ev.distinct(places, True))
+        positions = {row: position for position, row in enumerate(rows)}
+        self._position = ev.apply(lambda *row: positions[row], places, True)
         view = viewpoint(ev, None)
         counted = lowest(ev, view, view.worlds)
         chances = ev.values(distribution(ev, view, self._position, counted, counted), counted)[0]
         actual = set(ev.values(self._position, self.state.actual))
         ranks = dict(sorted(ev.distinct([self._position, view.rank], True), reverse=True))
+        shown = orders[: len(terms)]
         self.worlds = [
-            World(row[: len(terms)], ranks[position], chances.weight(position), position in actual)
+            World(
+                tuple(map(getitem, shown, row)), ranks[position], chances.weight(position), position in actual
+            )
             for position, row in enumerate(rows)
         ]
 
@@ -146,12 +155,11 @@ class Snapshot:
             raise PdelError(f"there is no agent `{agent}`", hint)
         if agent not in self._cells:
             with looking(self.state, self.session) as ev:
-                found = {
-                    (tuple(sorted(members)), identity(posterior)): posterior
-                    for members, posterior in self._outlooks(ev, Agent(agent))
-                }
-            cells = [Cell(members, posterior) for (members, _), posterior in found.items()]
-            self._cells[agent] = sorted(cells, key=lambda cell: (cell.worlds, sort_key(cell.posterior)))
+                found = self._outlooks(ev, Agent(agent))
+                cells = [Cell(tuple(sorted(members)), posterior) for members, posterior in found]
+            if self.projected:
+                cells = sorted(set(cells), key=lambda cell: sort_key(cell.posterior))
+            self._cells[agent] = sorted(cells, key=lambda cell: cell.worlds)
         return self._cells[agent]
 
     def _outlooks(self, ev: Evaluator, agent: Agent) -> Iterator[tuple[Any, ...]]:
@@ -159,7 +167,9 @@ class Snapshot:
         view, position = viewpoint(ev, agent), self._position
         counted = lowest(ev, view, True)
         if self.complete:
-            posterior = ev.unify(distribution(ev, view, position, counted, True), True, symbolic=False)
+            posterior = distribution(ev, view, position, counted, True)
+            if self.projected:  # rounding must not make two views of one
+                posterior = ev.unify(posterior, True, symbolic=False)
             members = posterior if counted is True else distribution(ev, view, position, True, True)
             yield from ev.distinct([members, posterior], True)
             return
@@ -180,6 +190,11 @@ class Snapshot:
         for position, each in sorted(ev.distinct([self._position, whole(ev, value)], True), key=sort_key):
             found[position].append(each)
         return found
+
+
+def _places(ev: Evaluator, term: Term, order: list[Any]) -> Term:
+    places = {identity(value): place for place, value in enumerate(order)}
+    return ev.apply(lambda value: places[identity(value)], [term], True)
 
 
 def _each_cell(ev: Evaluator, cells: Partition) -> Iterator[Mask]:
@@ -209,7 +224,7 @@ def snapshot(scenario: Scenario, on: Chosen = None, most: int = 64) -> Snapshot:
 
 
 def glance(state: State, session: Session, formulas: Sequence[Expression] | None) -> Snapshot:
-    """The listing for a picture. One that is projected unasked is cut down to what can be taken in at once."""
+    """The listing for a picture. One that is projected unasked is cut down to what the eye can take in."""
     listing = Snapshot(state, session, formulas, limits.drawn)
     if formulas is None and listing.projected and len(listing.worlds) > _GROUPS:
         coarser = Snapshot(state, session, None, _GROUPS)

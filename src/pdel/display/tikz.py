@@ -10,18 +10,11 @@ _POINT = 0.75  # of a pixel
 _LARGEST = 16_000  # points; TeX has no greater length
 _ANCHORS = {"start": "base west", "middle": "base", "end": "base east"}
 _MATHS = {
-    "≈": r"\approx", "≤": r"\leq", "≥": r"\geq", "≠": r"\neq", "¬": r"\neg", "∧": r"\wedge", "∨": r"\vee",
-    "⊕": r"\oplus", "→": r"\to", "↔": r"\leftrightarrow", "∈": r"\in", "∉": r"\notin", "−": "-", "×": r"\times",
-    "·": r"\cdot", "♠": r"\spadesuit", "♥": r"\heartsuit", "♦": r"\diamondsuit", "♣": r"\clubsuit",
+    "≈": "approx", "≤": "leq", "≥": "geq", "≠": "neq", "¬": "neg", "∧": "wedge", "∨": "vee", "⊕": "oplus",
+    "→": "to", "↔": "leftrightarrow", "∈": "in", "∉": "notin", "×": "times", "·": "cdot", "…": "ldots",
+    "♠": "spadesuit", "♥": "heartsuit", "♦": "diamondsuit", "♣": "clubsuit", "λ": "lambda", "Λ": "Lambda",
 }  # fmt: skip
-_GREEK = dict(
-    zip(
-        "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ",
-        "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon "  # noqa: SIM905
-        "varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega".split(),
-        strict=True,
-    )
-)
+_GREEK = "αβγδεζηθικμνξπρστυφχψωΓΔΘΞΠΣΦΨΩ"  # whose commands are their names in Unicode
 _ACCENTS = set("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327")
 
 
@@ -29,12 +22,15 @@ def _character(c: str) -> str:
     if c.isascii():
         # By number, so that no character is a command, an active one or half of a ligature.
         return c if c.isalnum() or c in ".()=+/" else "\\ " if c == " " else f"{{\\char{ord(c)}}}"
-    if c in _MATHS or c in _GREEK:
-        return "$" + (_MATHS.get(c) or "\\" + _GREEK[c]) + "$"
-    if c == "…":
-        return r"{\rmfamily\dots}"
-    base, *marks = unicodedata.normalize("NFD", c)
-    if c in "ßæÆøØœŒłŁ" or (c < "ƀ" and base.isascii() and _ACCENTS.issuperset(marks)):
+    if c in _MATHS:
+        return f"$\\{_MATHS[c]}$"
+    if c in _GREEK:
+        name = unicodedata.name(c).split()[-1]
+        return f"$\\{name.title() if c.isupper() else name.lower()}$"
+    if c == "−":
+        return "$-$"
+    parts = unicodedata.normalize("NFD", c)
+    if c in "ßæÆøØœŒłŁ" or (c < "ƀ" and parts[0].isascii() and _ACCENTS.issuperset(parts[1:])):
         return c
     return f"\\pdelchar{{{c}}}"
 

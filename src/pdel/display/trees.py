@@ -130,7 +130,7 @@ def _opened(node: Node, claim: bool) -> tuple[str, str, list[_Part]]:
         ex.Index: "[ ]",
     }
     parts = _each(node.children())
-    return signs_of[type(node)] if parts else str(node), "", parts  # type: ignore[index]
+    return signs_of[type(node)] if parts else str(node), "", parts
 
 
 def typed_tree(formula: ex.Expression, scope: Scope | None = None) -> Branch:
