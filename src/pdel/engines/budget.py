@@ -26,7 +26,7 @@ class Budget:
             self._review()
 
     @contextmanager
-    def reviewed(self, review: Callable[[], None]) -> Iterator[None]:
+    def reviewed(self, review: Callable[[], None] | None) -> Iterator[None]:
         """Meanwhile, call `review` whenever more is spent than is `due`. It raises, or puts that off."""
         self._review = review
         try:

@@ -1,19 +1,31 @@
-"""The log of a scenario's statements, and the choice of the engine that runs them."""
+"""The log of a scenario's statements, and the choice of the engine that runs them.
+
+No rule tells in advance which engine is faster, so `auto` lets them race. It starts on the table.
+Whenever the work of the engine in use has tripled, the other may spend a third as much on the whole
+log, and takes over if that is enough. It also takes over what the first cannot hold.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
+from pdel.engines.budget import Budget
+from pdel.engines.metered import MeteredTable
 from pdel.engines.space import Space
 from pdel.engines.table import TableSpace
 from pdel.semantics.outcomes import Outcome, advance
 from pdel.semantics.script import Session
 from pdel.semantics.state import State
 from pdel.syntax.statements import Ask, Assert, Statement
-from pdel.values.errors import DoesNotFit, PdelError
+from pdel.values.errors import DoesNotFit, LimitExceeded, PdelError
 
 ENGINES = ("auto", "table", "diagram")
+
+_RIVAL = {"table": "diagram", "diagram": "table"}
+_PATIENCE = 100_000_000  # work before the first race: about twice what starting the diagrams takes
+_GROWTH = 3
 
 
 class Log(NamedTuple):
@@ -31,12 +43,12 @@ def _entries(log: Log | None) -> Iterator[Statement]:
     return reversed(found)
 
 
-def _first_space(engine: str, session: Session) -> Space:
-    if engine == "diagram":
-        from pdel.engines.diagram import DiagramSpace
+class _OutOfTime(Exception):
+    """The rival has used up its turn."""
 
-        return DiagramSpace()
-    return TableSpace(session.approximate)
+
+class _Overtaken(Exception):
+    """The rival got to the end of the statement within its turn."""
 
 
 class History(NamedTuple):
@@ -46,6 +58,7 @@ class History(NamedTuple):
     choice: str  # the engine asked for
     engine: str  # the one in use
     states: list[State]  # one for each region of the parameters in which the scenario has its own course
+    budget: Budget  # of the engine in use
     log: Log | None = None
 
     @staticmethod
@@ -56,29 +69,96 @@ class History(NamedTuple):
             raise PdelError(
                 "the diagram engine takes exact weights only", "leave out `--float` or `--engine`"
             )
-        session = Session(approximate)
-        engine = "table" if choice == "auto" else choice
-        return History(session, choice, engine, [State(_first_space(engine, session))])
+        return _fresh(Session(approximate), choice, "table" if choice == "auto" else choice)
 
     def after(self, statement: Statement, outcomes: list[Outcome]) -> History:
         """The history with one more statement. What that reports is added to `outcomes`."""
+        if self.choice != "auto" or self.session.approximate:
+            return self._extended([statement], outcomes)
         reported = len(outcomes)
+        refusals: dict[str, DoesNotFit] = {}
+        history, statements = self, [statement]
+        # A rival may not start in the midst of one region of the parameters.
+        race = partial(self._race, statement) if self.states[0].region is None else None
+        while True:
+            try:
+                with history.budget.reviewed(race):
+                    return history._extended(statements, outcomes)
+            except _Overtaken:
+                pass  # it starts again, since its turn gave it little room
+            except DoesNotFit as refusal:
+                refusals[history.engine] = refusal.with_traceback(None)
+            if len(refusals) == len(_RIVAL):
+                raise _neither(refusals["table"], refusals["diagram"], statement)
+            del outcomes[reported:]
+            history, race = _fresh(self.session, self.choice, _RIVAL[history.engine]), None
+            history.budget.due = max(_PATIENCE, self.budget.spent)
+            statements = [*_entries(self.log), statement]
+
+    def _extended(self, statements: Sequence[Statement], outcomes: list[Outcome]) -> History:
+        """Only the last statement reports: those before it are replayed. A live space is never converted."""
+
+        def run() -> History:
+            states, log = self.states, self.log
+            for left, statement in enumerate(statements, 1 - len(statements)):
+                states = advance(states, statement, self.session, [] if left else outcomes)
+                log = log if isinstance(statement, Ask | Assert) else Log(log, statement)
+            return self._replace(states=states, log=log)
+
+        if self.engine == "table":
+            return run()
+        from pdel.engines.diagram import interruptibly
+
+        return interruptibly(run)
+
+    def _race(self, statement: Statement) -> None:
+        """Give the other engine its turn. This one waits in mid-statement, and so loses no work."""
+        self.budget.due = self.budget.spent * _GROWTH
+        rival = _fresh(self.session, self.choice, _RIVAL[self.engine], self.budget.spent // _GROWTH)
+        running = self.session.running
         try:
-            return self._extended(statement, outcomes)
-        except DoesNotFit:
-            if self.choice != "auto" or self.session.approximate:
-                raise
-        del outcomes[reported:]
-        return self.replayed("diagram" if self.engine == "table" else "table")._extended(statement, outcomes)
+            with rival.budget.reviewed(_give_up):
+                rival._extended([*_entries(self.log), statement], [])
+        except (_OutOfTime, LimitExceeded, MemoryError, RecursionError):
+            self.session.running = running
+            return
+        except PdelError:
+            pass  # the statement's own, and this is the quick way to it
+        raise _Overtaken
 
-    def _extended(self, statement: Statement, outcomes: list[Outcome]) -> History:
-        states = advance(self.states, statement, self.session, outcomes)
-        log = self.log if isinstance(statement, Ask | Assert) else Log(self.log, statement)
-        return self._replace(states=states, log=log)
 
-    def replayed(self, engine: str) -> History:
-        """The same history on another engine. A live space is never converted."""
-        states = [State(_first_space(engine, self.session))]
-        for statement in _entries(self.log):
-            states = advance(states, statement, self.session, [])
-        return self._replace(engine=engine, states=states)
+def _give_up() -> None:
+    raise _OutOfTime
+
+
+def _fresh(session: Session, choice: str, engine: str, turn: int | None = None) -> History:
+    """A history with no statements, perhaps for a turn of only so much work."""
+    budget = Budget()
+    budget.due = turn or _PATIENCE
+    space: Space
+    if engine == "table":
+        races = choice == "auto" and not session.approximate
+        space = MeteredTable(budget) if races else TableSpace(session.approximate)
+    else:
+        from pdel.engines.diagram import DiagramSpace
+
+        space = DiagramSpace(budget, turn)
+    return History(session, choice, engine, [State(space)], budget)
+
+
+def _neither(table: DoesNotFit, diagram: DoesNotFit, statement: Statement) -> DoesNotFit:
+    """The error that says what each engine outgrew, and where."""
+    if table.cause == diagram.cause:  # inside a model, which has tried both
+        return table
+    place = next((each.place for each in (table, diagram) if _inside(each, statement)), statement.place)
+    notes = [
+        f"{name}{f', at line {each.place.line}' if each.place else ''}: {each.cause}"
+        for name, each in (("as a table", table), ("as decision diagrams", diagram))
+    ]
+    hint = f"for the table, {table.hint}; for the diagrams, {diagram.hint}"
+    return DoesNotFit("the scenario has outgrown both engines", hint, place, notes)
+
+
+def _inside(error: PdelError, statement: Statement) -> bool:
+    inner, outer = error.place, statement.place
+    return bool(inner and outer and inner.source is outer.source and inner.start >= outer.start)

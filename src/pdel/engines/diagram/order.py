@@ -72,7 +72,6 @@ class Order:
             capacity = min(capacity, max(_LEAST, 1 << (2 * turn // NODE_WORK).bit_length()))
         self.budget = budget
         self.capacity = capacity
-        self.cramped = capacity < limits.nodes
         self.manager = _manager(capacity)
         self.true, self.false = self.manager.true(), self.manager.false()
         self.template = self._levels(0, _TEMPLATE)
@@ -144,8 +143,6 @@ class Order:
         """
         nodes = self.manager.approx_num_inner_nodes()
         made, self._nodes = nodes - self._nodes, nodes
-        if self.cramped and nodes > self.capacity * 0.9:
-            raise self.overflow()  # starting again with more room beats collecting over and over
         if nodes > self._collect_at:
             self._collect()
         self.budget.spend(_CALL_WORK + max(made, 0) * NODE_WORK)
