@@ -67,9 +67,7 @@ def as_distribution(value):
 def extreme(pick):
     def function(*arguments):
         candidates = members(arguments[0]) if len(arguments) == 1 else arguments
-        if not candidates:
-            raise Unspecified("the least or greatest of nothing")
-        return pick(candidates)
+        return pick(candidates, default=UNDEFINED)
 
     return function
 

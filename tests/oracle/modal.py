@@ -22,6 +22,11 @@ def distribution(owner, worlds, value, given):
     return Dist.of((value(world), p) for world, p in counted.items())
 
 
+def joint(point, nodes):
+    values = tuple(map(point, nodes))
+    return UNDEFINED if undefined_in(values) else values[0] if len(values) == 1 else values
+
+
 def statistic(point, node):
     if node.agent is None:
         owner, worlds = NARRATOR, point.space.actual()
@@ -31,10 +36,8 @@ def statistic(point, node):
         worlds = point.space.cell(owner, point.world)
 
     def value(world):
-        values = tuple(map(point.at(world), node.arguments))
-        if node.operator == "P":
-            return conjunction(values)
-        return UNDEFINED if undefined_in(values) else values[0] if len(values) == 1 else values
+        there = point.at(world)
+        return there.all(node.arguments) if node.operator == "P" else joint(there, node.arguments)
 
     found = point.space.once(
         (node, point.scope, owner, tuple(worlds)),
@@ -63,8 +66,8 @@ def attitude(point, node):
     def knows(agent):
         return conjunction(map(fact, space.cell(agent, here)))
 
-    def knows_which(agent, argument):
-        values = {point.at(world)(argument) for world in space.cell(agent, here)}
+    def knows_which(agent):
+        values = {joint(point.at(world), node.arguments) for world in space.cell(agent, here)}
         if len(values - {UNDEFINED}) > 1:
             return False
         return UNDEFINED if UNDEFINED in values else True
@@ -81,7 +84,7 @@ def attitude(point, node):
         case "K":
             return conjunction(knows(agent) for agent in group)
         case "Kw":
-            return conjunction(knows_which(agent, which) for agent in group for which in node.arguments)
+            return conjunction(knows_which(agent) for agent in group)
         case "B":
             return conjunction(believes(agent) for agent in group)
     if not group:
@@ -136,13 +139,13 @@ def after_announcement(point, node):
     def announced():
         truths = {world: point.at(world)(node.announced) for world in point.space.worlds}
         if undefined_in(truths.values()):
-            raise Unspecified("what becomes of a world where a supposed announcement is undefined")
+            return UNDEFINED  # nobody can say which worlds would be left
         return point.space.of(world for world, truth in truths.items() if truth)
 
     space = point.space.once(("after", node, point.scope), announced)
-    if point(node.announced):
-        return replace(point, space=space)(node.body)
-    return True if point.is_proposition(node.body) else UNDEFINED
+    if point(node.announced) is False:
+        return True if point.is_proposition(node.body) else UNDEFINED
+    return UNDEFINED if space is UNDEFINED else replace(point, space=space)(node.body)
 
 
 def message(point, nodes, when):
@@ -160,9 +163,11 @@ def after_tell(point, node):
     def told():
         messages = {w: message(point.at(w), node.messages, node.when) for w in point.space.worlds}
         if undefined_in([*group, *messages.values()]):
-            raise Unspecified("what is learnt from a supposed message that is undefined")
+            return UNDEFINED, {}
         worlds = {world: world.telling(group, said) for world, said in messages.items()}
         return point.space.of(worlds.values()), worlds
 
     space, worlds = point.space.once(("after", node, point.scope, tuple(group)), told)
-    return replace(point, space=space, world=worlds[point.world])(node.body)
+    return (
+        UNDEFINED if space is UNDEFINED else replace(point, space=space, world=worlds[point.world])(node.body)
+    )

@@ -20,10 +20,12 @@ def formula(text):
 
 
 def distribution(space, query):
-    return ask(space, Scope(), formula(query))
+    with deep_recursion():
+        return ask(space, Scope(), formula(query))
 
 
 def values(space, query):
     """All that a formula is in any world, actual or not."""
     node = formula(query)
-    return {Point(space, world, Scope())(node) for world in space.worlds}
+    with deep_recursion():
+        return {Point(space, world, Scope())(node) for world in space.worlds}

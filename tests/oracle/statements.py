@@ -91,14 +91,14 @@ class Step:
     def key(self, target):
         return target.name, *self.constant(lambda point: [defined(point(i)) for i in target.indexes])
 
-    def each(self, successors, when=None, **changes):
+    def each(self, successors, when=None, declared=(), **changes):
         """Put its successors in the place of each world that statements act on and where `when` holds."""
         worlds = []
         for world in self.space.worlds:
             if self.space.inside(world) and (when is None or defined(self.at(world)(when))):
                 worlds += successors(world, self.at(world))
             else:
-                worlds.append(world)
+                worlds.append(replace(world, values=dict.fromkeys(declared, UNDEFINED) | world.values))
         return self.space.of(worlds, **changes)
 
     def run(self, statement):
@@ -219,7 +219,7 @@ class Step:
                         child = child.weighing([owner], mixture.prob(value), ranks=1)
                 yield child
 
-        return self.each(split, statement.when)
+        return self.each(split, statement.when, [key])
 
     def weigh(self, statement):
         group = self.group(statement.group)
@@ -263,7 +263,7 @@ class Step:
                 chosen = world.having({key: value}).telling([chooser], (self.stamp, value))
                 yield chosen.weighing(world.mass, plans[world].prob(value))
 
-        return self.each(split, when)
+        return self.each(split, when, [key])
 
     def best_options(self, point, statement):
         key, utility = self.key(statement.target), e.Statistic("E", statement.agent, (statement.utility,))

@@ -1,7 +1,8 @@
 """Random well-typed formulas, as text.
 
 The types are `prop`, `int` (small and whole, so fit for an index), `num` (any rational), `sym`, `list` and
-`set` (of `int`s), `dist` (over `int`s) and `agent`.
+`set` (of `int`s), `pairs` (a list of two-`int` lists), `map` (from symbols to `int`s), `dist` (over `int`s)
+and `agent`.
 """
 
 import re
@@ -34,6 +35,11 @@ PLAIN = {
         "defined(<anything>)",
         "any([<prop>, <prop>])",
         "all([<prop>, <prop>])",
+        "any(if <prop> then [<sure>] else [<sure>, <sure>])",
+        "([<int>, <int>] in <pairs>)",
+        "([<sym>, <num>] = [<sym>, <num>])",
+        "({<sym>, <sym>} = {<sym>})",
+        "(<prop> <-> <prop> <-> <prop>)",
     ],
     "int": [
         *["(<int> + <int>)", "(<int> - <int>)", "I(<prop>)", "(<int> mod <modulus>)"] * 2,
@@ -51,6 +57,9 @@ PLAIN = {
         "[<int>, <int>, <int>][<int> mod 3]",
         '{"red": <int>, "green": <int>, "blue": <int>}[<sym>]',
         "[[0, 1], [<int>, 3]][<int> mod 2][<int> mod 2]",
+        "<map>[<sym>]",
+        "(len(<pairs>) mod 4)",
+        "(len(subsets(<set>, <int> mod 3)) mod 4)",
     ],
     "num": [
         *["(<num> + <num>)", "(<num> - <num>)", "(<num> * <num>)", "(<int> * <literal> + <literal>)"] * 2,
@@ -79,6 +88,16 @@ PLAIN = {
         "([<int>] + <list>)",
         "replace([<int>, <int>], <int> mod 2, <int>)",
     ],
+    "pairs": [
+        "[[<int>, <int>], [<int>, <int>]]",
+        "(<pairs> + [[<int>, <int>]])",
+        "[[a, b] for a in <collection> for b in 0..a mod 2]",
+        "[[b, a] for a, b in <pairs> if a <test> <int>]",
+    ],
+    "map": [
+        '{"red": <int>, "green": <int>, "blue": <int>}',
+        '{c: I(c = <sym>) for c in ["blue", "red", "green"]}',
+    ],
     "set": ["{<int>, <int>}", "(<set> + <set>)", "(<set> - <set>)", "({0, 1, 2} - {<int>})"],
     "dist": [
         "uniform([<int>, <int>])",
@@ -90,7 +109,14 @@ PLAIN = {
     ],
 }
 MAY_BE_UNDEFINED = {
-    "int": ["(<int> // <int>)", "(<int> mod <int>)", "<list>[<int>]", '{"red": 1, "green": <int>}[<sym>]'],
+    "int": [
+        "(<int> // <int>)",
+        "(<int> mod <int>)",
+        "<list>[<int>]",
+        "<pairs>[<int>][<int>]",
+        "min(<collection>)",
+        '{"red": 1, "green": <int>}[<sym>]',
+    ],
     "num": ["(<num> / <int>)", "(<num> // <num>)", "(<num> mod <num>)", "(<int> ^ -1)"],
     "prop": ["(1 / <int> > 0)", "[<prop>, <prop>][<int>]"],
     "sym": ['["red", "green"][<int>]'],
@@ -105,6 +131,13 @@ MODAL = {
         "C_{<group>}(<prop>)",
         "CB_{<group>}(<prop>)",
         "CB_{<group>}(<prop>, <fraction>)",
+        "CB_{<group>}(<prop>, <chance>)",
+        "any(Kw_{a}(<anything>) for a in everyone)",
+        "all(B_{a}(<prop>) for a in [<agent>, <agent>] if a != <agent>)",
+        "K_{<group>}(<prop>, <prop>)",
+        "Kw_{<group>}(<int>, <prop>)",
+        "(Dist_{<agent>}(<int>) = Dist_{<agent>}(<int>))",
+        "([!<prop>] <prop>)",
         "([!<sure>] <prop>)",
         "([tell <group>: <message>] <prop>)",
     ],
@@ -129,7 +162,11 @@ NARRATOR = {
 BINDING = {
     "prop": ["any(§<prop>§ for @ in <collection>)", "all(§<prop>§ for @ in 0..2 if §<sure>§)"],
     "int": ["count(§<prop>§ for @ in <collection>)"],
-    "num": ["sum(§<num>§ for @ in <collection>)", "prod(§<num>§ for @ in 1..2)"],
+    "num": [
+        "sum(§<num>§ * b for @, b in <pairs>)",
+        "sum(§<num>§ for @ in <collection>)",
+        "prod(§<num>§ for @ in 1..2)",
+    ],
     "list": ["[§<int>§ for @ in <collection>]", "[§<int>§ for @ in 0..2 if §<prop>§]"],
     "set": ["{§<int>§ for @ in <collection> if §<prop>§}"],
     "dist": ["weighted({@: §<positive>§ for @ in 0..<int> mod 3})"],
@@ -142,9 +179,11 @@ LEAVES = {
     "sym": ["<symbol>"],
     "list": ["[<int>, <small>]", "(0..<small>)"],
     "set": ["{<int>, <small>}"],
+    "pairs": ["[[<int>, <small>]]", "[[0, 1], [2, <int>]]"],
+    "map": ['{"red": 0, "green": <int>, "blue": 2}'],
     "dist": ["uniform(0..<modulus> - 1)", "bernoulli(<chance>)"],
 }
-TYPES = ["prop", "prop", "int", "int", "num", "sym", "list", "set"]
+TYPES = ["prop", "prop", "int", "int", "num", "sym", "list", "set"] * 2 + ["pairs", "map"]
 
 
 @dataclass(frozen=True)
@@ -169,7 +208,8 @@ class Vocabulary:
         return replace(self, **changes)
 
     def holding(self, name, kind):
-        return self.but(held=self.held | {name: kind})
+        families = {other: each for other, each in self.families.items() if other != name}
+        return self.but(held=self.held | {name: kind}, families=families)
 
     def pick(self, options):
         return self.random.choice(list(options))
@@ -180,7 +220,7 @@ class Vocabulary:
     def fill(self, template, depth):
         """Put a formula of at most this depth in each hole."""
         if "@" in template:
-            name = self.pick(HELD_NAMES)
+            name = self.pick(HELD_NAMES * 2 + ["X"] * ("X" in self.variables))
             parts, inner = template.replace("@", name).split("§"), self.holding(name, "int")
             return "".join((inner if at % 2 else self).fill(part, depth) for at, part in enumerate(parts))
         return HOLE.sub(lambda hole: self.make(hole[1], depth), template)
@@ -294,12 +334,22 @@ class Vocabulary:
         options = ["<anything>", "<anything>", "<anything>, <anything>", "<anything> when <prop>"]
         return self.but(partial=self.partial and self.often(0.1)).fill(self.pick(options), depth)
 
+    def numbers(self, depth):
+        """A family of numbers or a list of them: either can be indexed."""
+        names = [name for name, kind in self.families.items() if kind == "int"]
+        return self.pick(names) if names else self.fill("[<int>, <int>, <int>]", depth)
+
     def agent(self, depth):
+        named = [name for name, kind in (self.variables | self.held).items() if kind == "agent"]
+        if named and self.often(0.4):
+            return self.pick(named)
         if len(self.agents) > 1 and depth > 0 and self.often(0.1):
             return self.fill(f"[{', '.join(self.random.sample(self.agents, 2))}][<int> mod 2]", 0)
         return self.pick(self.agents)
 
-    def group(self, _):
+    def group(self, depth):
+        if self.often(0.15):
+            return self.agent(depth)
         if self.often(0.1):
             return "everyone"
         size = min(self.pick([1, 1, 2, 2, 3]), len(self.agents))
