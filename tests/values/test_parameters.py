@@ -5,6 +5,8 @@ import operator
 import pickle
 import random
 from fractions import Fraction
+from functools import reduce
+from math import comb
 
 import numpy as np
 import pytest
@@ -107,14 +109,27 @@ def test_equal_functions_are_equal_and_constants_are_plain():
     ]:
         assert number == constant and type(number) is type(constant)
     assert p / (1 + p) + 1 / (1 + p) == 1
-    assert sum(sympy.binomial(9, k).p * p**k * (1 - p) ** (9 - k) for k in range(10)) == 1
+    assert sum(comb(9, k) * p**k * (1 - p) ** (9 - k) for k in range(10)) == 1
 
 
-def test_sums_are_right_when_a_probe_point_is_a_pole_or_shows_no_drift():
+def test_sums_are_right_when_a_sample_point_is_a_pole_or_misleads():
     for n in range(2, 1002):
         assert p / (p - n) - n / (p - n) == 1
-    flat = (p * p).drift() * p - p.drift() * p * p
-    assert flat.drift() == 0 and isinstance(flat + 1, Symbolic)
+    here, there = p.samples()
+    vanishing = (p - here) * (p - there)
+    assert isinstance(vanishing + 1, Symbolic) and vanishing + q != q
+
+
+def test_products_that_are_not_multiplied_out_equal_those_that_are():
+    assert len({(1 - p) * (1 - q), 1 - p - q + p * q, (p * p - 1) / (p + 1) * (q - 1)}) == 1
+    assert (1 - p) * (1 - q) - (1 - p - q) - p * q == 0
+    binomials = [[comb(40, k) * x**k * (1 - x) ** (40 - k) for k in range(41)] for x in (p, q)]
+    assert (
+        sum(i * j * a * b for i, a in enumerate(binomials[0]) for j, b in enumerate(binomials[1]))
+        == 1600 * p * q
+    )
+    with pytest.raises(LimitExceeded):
+        reduce(lambda x, _: x * x, range(100), p * q)
 
 
 def test_a_sum_of_many_different_terms():

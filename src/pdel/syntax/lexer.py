@@ -57,6 +57,7 @@ _INSTEAD = {
     ";": "put each statement on a line of its own",
     ".": "a range has two dots, as in `1..6`, and a function comes first, as in `len(xs)`",
     "\\": "to go on in the next line, put the expression in brackets",
+    "\x1b": "it starts a terminal's colour code: copy the text again without colours",
     "∀": "write `all(φ for x in D)`",
     "∃": "write `any(φ for x in D)`",
     "∑": "write `sum(e for x in D)`",

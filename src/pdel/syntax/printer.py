@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -13,9 +14,9 @@ from pdel.syntax.precedence import ATOM, LOOSEST, NOT, SUM, UNARY, after_level, 
 from pdel.syntax.tree import Node
 from pdel.syntax.words import is_name
 from pdel.values.limits import deep_recursion
+from pdel.values.text import show
 
 _SIGNS = {"implies": "->", "iff": "<->"}
-_ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\t": "\\t", "\r": "\\r"}
 _INDENT = "    "
 
 
@@ -28,15 +29,12 @@ def source_text(node: Node) -> str:
         return "\n".join(lines)
 
 
-def quoted(text: str) -> str:
-    """A symbol as it is written in a script."""
-    escaped = (
-        _ESCAPES.get(c) or (f"\\u{ord(c):04x}" if c < "\xa0" and not c.isprintable() else c) for c in text
-    )
-    return f'"{"".join(escaped)}"'
+def _constant(value: Any) -> str:
+    """Control characters in symbols are escaped, as a carriage return would end the line."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda match: f"\\u{ord(match[0]):04x}", show(value))
 
 
-def decimal(value: Any) -> str | None:
+def _decimal(value: Any) -> str | None:
     """The number's decimal digits, if they end."""
     number = mpq(value)
     odd, twos = remove(number.denominator, 2)
@@ -90,15 +88,13 @@ def _text(node: Node) -> str:
         case ex.Name(name):
             return name
         case ex.Number(value):
-            return decimal(value) or f"({mpq(value)})"
+            return _decimal(value) or f"({mpq(value)})"
         case ex.Symbol(text):
-            return quoted(text)
+            return _constant(text)
         case ex.Truth(value):
             return "true" if value else "false"
         case ex.Given(value):
-            from pdel.values.text import show
-
-            return show(value)
+            return _constant(value)
         case ex.Arithmetic(_, operators) | ex.Comparison(_, operators):
             return _chain(node, operators)
         case ex.Connective(operator, operands):

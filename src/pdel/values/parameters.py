@@ -11,14 +11,14 @@ from gmpy2 import mpq
 from pdel.values import ratios
 from pdel.values.errors import PdelError
 from pdel.values.factored import as_sympy, as_text
-from pdel.values.ratios import ONE, Ratio, Scaled
+from pdel.values.ratios import ONE, Ratio, Samples, Scaled
 from pdel.values.regions import Region, current_region, gather, piecewise
 from pdel.values.signs import Signs, known_sign, signs, undecided
 from pdel.values.symbolic import Symbolic
 
 __all__ = ["RationalFunction", "Region", "gather", "parameter", "piecewise"]
 
-_MOST_PARTS = 1024  # each addition copies the parts, so a longer sum is worked out
+_MOST_PARTS = 2**14  # each addition copies the parts, so a longer sum is worked out
 
 
 def parameter(name: str) -> Symbolic:
@@ -28,16 +28,16 @@ def parameter(name: str) -> Symbolic:
 class RationalFunction(Symbolic):
     """A sum of ratios, each with a coefficient, that is worked out only when it must be.
 
-    Summing the weights of many worlds then only adds coefficients. That the sum is not constant is
-    seen from its drift, the sum of its parts' drifts: a constant's is 0.
+    Summing the weights of many worlds then only adds coefficients. Its values at two sample points are
+    kept too. If they differ it is not constant, and numbers with different samples are not equal.
     """
 
-    __slots__ = ("_drift", "_normal", "_parts")
+    __slots__ = ("_normal", "_parts", "_samples")
 
     def __init__(
-        self, parts: dict[Ratio, mpq], drift: mpq | None = None, normal: Scaled | None = None
+        self, parts: dict[Ratio, mpq], samples: Samples | None, normal: Scaled | None = None
     ) -> None:
-        self._parts, self._drift, self._normal = parts, drift, normal
+        self._parts, self._samples, self._normal = parts, samples, normal
 
     @staticmethod
     def single(scale: mpq, ratio: Ratio) -> RationalFunction:
@@ -49,18 +49,18 @@ class RationalFunction(Symbolic):
             self._normal = ratios.total(self._parts)
         return self._normal
 
-    def drift(self) -> mpq | None:
-        if self._drift is None:
+    def samples(self) -> Samples | None:
+        if self._samples is None:
             scale, ratio = self.normal()
-            self._drift = None if ratio.drift is None else scale * ratio.drift
-        return self._drift
+            self._samples = _times(ratio.samples, scale)
+        return self._samples
 
     def __add__(self, other: Any) -> Any:
         if type(other) is not RationalFunction:
             constant = _exact(other)
             if constant is None or not constant:
                 return NotImplemented if constant is None else self
-            other = RationalFunction({ONE: constant}, mpq(0))
+            other = RationalFunction({ONE: constant}, (constant, constant))
         few, many = (other, self) if len(other._parts) < len(self._parts) else (self, other)
         parts = many._parts.copy()
         for ratio, coefficient in few._parts.items():
@@ -70,9 +70,11 @@ class RationalFunction(Symbolic):
         if len(parts) == 1:
             ((ratio, coefficient),) = parts.items()
             return _number(coefficient, ratio)
-        ours, theirs = self.drift(), other.drift()
-        if ours is not None and theirs is not None and (drift := ours + theirs) and len(parts) <= _MOST_PARTS:
-            return RationalFunction(parts, drift)
+        ours, theirs = self.samples(), other.samples()
+        if ours and theirs and len(parts) <= _MOST_PARTS:
+            here, there = ours[0] + theirs[0], ours[1] + theirs[1]
+            if here != there:
+                return RationalFunction(parts, (here, there))
         return _number(*ratios.total(parts))
 
     __radd__ = __add__
@@ -96,9 +98,8 @@ class RationalFunction(Symbolic):
         if self._normal or not factor:
             scale, ratio = self._normal or (factor, ONE)
             return _number(scale * factor, ratio)
-        return RationalFunction(
-            {ratio: c * factor for ratio, c in self._parts.items()}, self.drift() * factor
-        )
+        parts = {ratio: coefficient * factor for ratio, coefficient in self._parts.items()}
+        return RationalFunction(parts, _times(self._samples, factor))
 
     __rmul__ = __mul__
 
@@ -125,10 +126,13 @@ class RationalFunction(Symbolic):
         raise PdelError("an exponent cannot depend on a parameter", "give the parameter a value with `let`")
 
     def __eq__(self, other: object) -> bool:
-        return type(other) is RationalFunction and self.normal() == other.normal()
+        if type(other) is not RationalFunction or self.samples() != other.samples():
+            return False
+        (a, first), (b, second) = self.normal(), other.normal()
+        return a == b and first.same_as(second)
 
     def __hash__(self) -> int:
-        return hash(self.normal())
+        return hash(self.samples())
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _number, self.normal()
@@ -174,6 +178,10 @@ class RationalFunction(Symbolic):
         return as_text(*self.normal())
 
     __repr__ = __str__
+
+
+def _times(samples: Samples | None, factor: mpq) -> Samples | None:
+    return samples and (samples[0] * factor, samples[1] * factor)
 
 
 def _number(scale: mpq, ratio: Ratio) -> Any:

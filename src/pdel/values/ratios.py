@@ -1,4 +1,4 @@
-"""Quotients of polynomials in lowest terms, up to a constant factor. Each is made once.
+"""Quotients of polynomials in lowest terms, up to a constant factor.
 
 The polynomials are sympy's, over the integers. There is one ring for each number of variables, and a
 ratio names its own variables, so that parameters can be declared at any time.
@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, reduce
 from math import gcd, lcm, prod
 from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
@@ -23,6 +23,8 @@ from pdel.values.limits import limits
 
 Polynomial: TypeAlias = Any  # a sympy PolyElement: a dictionary from tuples of exponents to integers
 Scaled: TypeAlias = "tuple[mpq, Ratio]"  # their product
+Samples: TypeAlias = tuple[mpq, mpq]
+Pieces: TypeAlias = "frozenset[tuple[Ratio, int]]"
 _PAIRS_PER_TERM = 200  # a product multiplies all pairs of terms, however few terms are left after
 
 
@@ -59,9 +61,12 @@ class Ratio:
     def over(self, names: tuple[str, ...]) -> tuple[Polynomial, Polynomial]:
         return moved(self.top, self.names, names), moved(self.bottom, self.names, names)
 
+    def same_as(self, other: Ratio) -> bool:
+        return self is other or (self.names, self.top, self.bottom) == (other.names, other.top, other.bottom)
+
     @cached_property
-    def drift(self) -> mpq | None:
-        """The difference between the values at two arbitrary points, or None if one is a pole."""
+    def samples(self) -> Samples | None:
+        """The values at two arbitrary points, or None if one is a pole."""
         values = []
         for salt in (b"here", b"there"):
             point = [crc32(salt + name.encode()) % 1000 + 2 for name in self.names]
@@ -72,7 +77,45 @@ class Ratio:
             if not bottom:
                 return None
             values.append(mpq(top, bottom))
-        return values[0] - values[1]
+        return values[0], values[1]
+
+    @cached_property
+    def degree(self) -> int:
+        return max(degrees(self.top), default=0)
+
+
+class Product(Ratio):
+    """A product of polynomials in several parameters, multiplied out only on demand.
+
+    A weight such as p^40 (1-p)^59 q^7 (1-q)^92 has four pieces, but thousands of terms.
+    """
+
+    def __init__(self, pieces: Pieces) -> None:
+        self.pieces = dict(pieces)
+        self.names = _all_names(self.pieces)
+        self.bottom, self.whole = ring(len(self.names)).one, True
+        for name in self.names:
+            check_size(sum(piece.degree * k for piece, k in pieces if name in piece.names), 0, 0)
+
+    @cached_property
+    def top(self) -> Polynomial:
+        pieces = sorted(self.pieces.items(), key=lambda item: item[0].names)
+        return reduce(_times, [power(piece, k).over(self.names)[0] for piece, k in pieces]).copy()
+
+    @cached_property
+    def samples(self) -> Samples:
+        here, there = (
+            prod(piece.samples[i] ** k for piece, k in self.pieces.items() if piece.samples) for i in (0, 1)
+        )
+        return here, there
+
+    def split(self) -> tuple[Ratio, Ratio]:
+        """The factor in the first parameter alone, and the other."""
+        factors = [ONE, ONE]
+        for piece, k in self.pieces.items():
+            side = piece.names != self.names[:1]
+            factors[side] = product(factors[side], power(piece, k))
+        return factors[0], factors[1]
 
 
 _made: WeakValueDictionary[Any, Ratio] = WeakValueDictionary()
@@ -150,7 +193,6 @@ def _cancelled(a: Polynomial, b: Polynomial) -> tuple[Polynomial, Polynomial]:
     return (a, b) if a.is_ground or b.is_ground else a.cofactors(b)[1:]
 
 
-Pieces: TypeAlias = frozenset[tuple[Ratio, int]]
 _products: WeakValueDictionary[Pieces, Ratio] = WeakValueDictionary()
 
 
@@ -178,6 +220,8 @@ def product(a: Ratio, b: Ratio) -> Ratio:
     if known := _products.get(pieces):  # from the same pieces in another order
         return known
     names = _all_names((a, b))
+    if len(names) > 1 and a.whole and b.whole and all(piece.whole and k > 0 for piece, k in pieces):
+        return _products.setdefault(pieces, Product(pieces))
     (a_top, a_bottom), (b_top, b_bottom) = a.over(names), b.over(names)
     a_top, b_bottom = _cancelled(a_top, b_bottom)
     b_top, a_bottom = _cancelled(b_top, a_bottom)
@@ -187,15 +231,38 @@ def product(a: Ratio, b: Ratio) -> Ratio:
 
 @lru_cache(maxsize=2**12)
 def power(base: Ratio, exponent: int) -> Ratio:
-    if exponent == 0:
-        return ONE
+    if exponent in (0, 1):
+        return base if exponent else ONE
     top, bottom = (base.top, base.bottom) if exponent > 0 else (base.bottom, base.top)
     ratio = _scaled(base.names, _raised(top, abs(exponent)), _raised(bottom, abs(exponent)))[1]
     return _known_as(ratio, _pieces((base, exponent)))
 
 
 def total(parts: Mapping[Ratio, mpq]) -> Scaled:
-    """The sum of the ratios, each times its coefficient."""
+    """The sum of the ratios, each times its coefficient. A shared factor is taken out before multiplying."""
+    by_first: dict[Ratio, dict[Ratio, mpq]] = {}
+    for ratio, coefficient in parts.items():
+        first, rest = ratio.split() if type(ratio) is Product else (ONE, ratio)
+        _add(by_first.setdefault(first, {}), rest, coefficient)
+    left = by_first.pop(ONE, {})
+    by_rest: dict[Ratio, dict[Ratio, mpq]] = {}
+    for first, rests in by_first.items():
+        scale, rest = total(rests)
+        _add(by_rest.setdefault(rest, {}), first, scale)
+    for rest, firsts in by_rest.items():
+        scale, first = _expanded_total(firsts)
+        _add(left, product(first, rest), scale)
+    return _expanded_total(left)
+
+
+def _add(parts: dict[Ratio, mpq], ratio: Ratio, coefficient: mpq) -> None:
+    parts[ratio] = parts.get(ratio, 0) + coefficient
+
+
+def _expanded_total(parts: Mapping[Ratio, mpq]) -> Scaled:
+    if len(parts) == 1:
+        ((ratio, coefficient),) = parts.items()
+        return coefficient, ratio if coefficient else ONE
     names = _all_names(parts)
     denominator = lcm(*(coefficient.denominator for coefficient in parts.values()))
     tops: dict[Polynomial, dict[Any, Any]] = {}  # by their bottom
