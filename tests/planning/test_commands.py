@@ -70,6 +70,7 @@ def test_costs_and_long_numbers(tmp_path):
         (("rescue", "-n", 1), "side of 2 or more"),
         (("rescue", "-n", 500), "--limit grid="),
         (("rescue", "-k", "3..1"), "smaller number first"),
+        (("rescue", "--episodes", 10**12), "--limit points="),
         (("rescue", "--rate", 2), "between 0 and 1"),
         (("rescue", "--watch", "-k", "1..2"), "one episode"),
     ],
@@ -86,7 +87,7 @@ def test_watch():
 def test_plots(tmp_path):
     pytest.importorskip("matplotlib")
     text = run("rescue", "--episodes", 2, "--steps", 1, "--jobs", 1, "--plots", tmp_path / "new")
-    assert text.count("±") == 3 * (7 + 5)
+    assert text.count("±") == 4 * 7 * 5
     for name in ("agents", "side"):
         assert (tmp_path / "new" / f"rescue-{name}.png").read_bytes().startswith(b"\x89PNG")
 

@@ -7,7 +7,7 @@ import pytest
 
 from pdel.planning import Belief, ImpossibleObservation
 from pdel.planning.rescue import Episode, FactoredBelief, World, ambulance_problem, compare, play
-from pdel.planning.rescue.experiment import Estimate, rescued, student
+from pdel.planning.rescue.experiment import Estimate, score, student
 from pdel.planning.rescue.factored import RATES
 from pdel.planning.rescue.habits import HABITS, HandDesigned, Rescuer, Trail
 from pdel.planning.rescue.lookahead import Lookahead
@@ -135,7 +135,20 @@ def test_the_baseline_takes_the_best_chance_per_distance_out_of_the_way():
 
 
 def test_a_team_in_a_crowded_grid_still_rescues():
-    assert rescued(Episode(2, 6, 6, 100)) > 5 < rescued(Episode(2, 6, 0, 100))
+    assert score(Episode(2, 6, 6, 100)).rescued > 5 < score(Episode(2, 6, 0, 100)).rescued
+
+
+@pytest.mark.parametrize("rate", [Fraction(1, 20), Fraction(1, 2)])
+def test_luck_has_no_bias_and_explains_the_noise(rate):
+    scores = [score(Episode(3, 3, 0, 20, seed, rate)) for seed in range(200)]
+    luck = Estimate.of([luck for _, luck in scores])
+    assert abs(luck.mean) < 1.5 * luck.margin
+    assert Estimate.of([n - luck for n, luck in scores]).margin < Estimate.of([n for n, _ in scores]).margin
+
+
+@pytest.mark.parametrize(("side", "agents", "least"), [(7, 5, 0), (3, 7, -1)])
+def test_best_response_gains_with_room_and_holds_together_in_a_crowd(side, agents, least):
+    assert compare([(side, agents)], episodes=3)[0].adjusted_gain.mean > least
 
 
 def test_intervals_are_students():

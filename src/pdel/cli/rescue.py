@@ -12,21 +12,21 @@ import click
 
 from pdel.cli.executors import executor_options, open_executor, ordered_map
 from pdel.planning.rescue import plots
-from pdel.planning.rescue.experiment import BY_AGENTS, BY_SIDE, Comparison, Episode, Responder, compare, play
+from pdel.planning.rescue.experiment import AGENTS, SIDES, Comparison, Episode, Responder, compare, play
 from pdel.planning.rescue.world import RATE, World, arrival_rate
 from pdel.values.errors import PdelError
 from pdel.values.files import write_whole
 from pdel.values.limits import limits
 
-_SIDE, _AGENTS = BY_AGENTS[0][0], BY_SIDE[0][1]  # what is held fixed while the other grows
+_WATCHED = 5  # the side, and the number of agents
 
 
 def _span(context: click.Context, option: click.Parameter, text: str | None) -> range | None:
     if text is None:
         return None
     first, dots, last = text.partition("..")
-    bound: click.ParamType = click.IntRange(1, limits.grid)
-    low, high = (bound.convert(end, option, context) for end in (first, last if dots else first))
+    bound = click.IntRange(1, limits.grid)
+    low, high = (bound(end, option, context) for end in (first, last if dots else first))
     if low > high:
         raise click.BadParameter(f"{text} is empty; put the smaller number first")
     return range(low, high + 1)
@@ -35,9 +35,7 @@ def _span(context: click.Context, option: click.Parameter, text: str | None) -> 
 @click.command()
 @click.option("--side", "-n", "sides", callback=_span, metavar="N|A..B", help="The side of the grid.")
 @click.option("--agents", "-k", callback=_span, metavar="K|A..B", help="The number of agents.")
-@click.option(
-    "--episodes", default=20, show_default=True, type=click.IntRange(2, 100_000), help="At each size."
-)
+@click.option("--episodes", default=10, show_default=True, type=click.IntRange(min=2), help="At each size.")
 @click.option("--steps", default=100, show_default=True, type=click.IntRange(min=1), help="In an episode.")
 @click.option("--seed", default=0, show_default=True, help="It alone decides the results.")
 @click.option(
@@ -63,44 +61,37 @@ def command(
 ) -> None:
     """Compare best response with a hand-designed policy in the ambulance world.
 
-    With no sizes, run the poster's experiment: 1 to 7 agents on a 5×5 grid, then 5 agents on grids
-    of side 3 to 7. A size that is left out is 5.
+    By default it runs the poster's experiment: sides of 3 to 7, with 1 to 7 agents. --watch shows 5 agents
+    on a side of 5.
     """
     settings["rate"] = arrival_rate(settings["rate"])
-    chosen = tuple(product(sides or [_SIDE], agents or [_AGENTS]))
     if watch:
+        chosen = list(product(sides or [_WATCHED], agents or [_WATCHED]))
         if len(chosen) > 1 or folder or as_json:
             raise PdelError("`--watch` shows one episode as text", "drop ranges, `--plots` and `--json`")
         _watch(*chosen[0], **settings)
         return
-    series = {"agents": BY_AGENTS, "side": BY_SIDE}
-    if sides or agents:
-        series = {"side" if len(sides or ()) > 1 else "agents": chosen}
     if folder:  # fail before the long run, not after it
-        if len(sides or ()) > 1 and len(agents or ()) > 1:
-            raise PdelError("a plot varies the side or the agents, not both", "give one of them one value")
         plots.new_figure()
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise PdelError(f"cannot make {folder}: {error.strerror}", "choose another folder") from None
 
-    sizes = list(dict.fromkeys(size for line in series.values() for size in line))
     with open_executor(jobs, dask) as executor:
         run = partial(ordered_map, executor, label="Episodes")
-        results = dict(zip(sizes, compare(sizes, episodes=episodes, map=run, **settings), strict=True))
+        results = compare(product(sides or SIDES, agents or AGENTS), episodes=episodes, map=run, **settings)
     if as_json:
-        click.echo("\n".join(map(_json, results.values())))
+        click.echo("\n".join(map(_json, results)))
     else:
         click.echo(
-            f"Rescues in {settings['steps']} steps: means of {episodes} paired episodes, with 95% intervals"
+            f"Rescues in {settings['steps']} steps: means of {episodes} paired episodes, with 95% intervals\n"
         )
-        for line in series.values():
-            click.echo(_row("\n n", "k", "best response", "hand-designed", "gain"))
-            click.echo("\n".join(_row(*results[size]) for size in line))
+        click.echo(_row("n", "k", "best response", "hand-designed", "gain", "adjusted gain"))
+        click.echo("\n".join(_row(*result) for result in results))
     if folder:
-        for along, line in series.items():
-            write_whole(folder / f"rescue-{along}.png", plots.plot([results[size] for size in line], along))
+        for along in "agents", "side":
+            write_whole(folder / f"rescue-{along}.png", plots.plot(results, along))
 
 
 def _row(side: object, agents: object, *estimates: object) -> str:

@@ -4,18 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
+from itertools import product
 from math import cos, pi, sin, sqrt, tan
 from statistics import fmean, stdev
 from typing import Any, NamedTuple
 
 from pdel.planning.rescue.factored import FactoredBelief
 from pdel.planning.rescue.habits import HandDesigned
-from pdel.planning.rescue.world import RATE, View, World, arrival_rate, check_world, grid_of
+from pdel.planning.rescue.world import (
+    BURIED,
+    DEATH,
+    DEPTH,
+    RATE,
+    View,
+    World,
+    arrival_rate,
+    check_world,
+    grid_of,
+)
 from pdel.values.errors import PdelError
+from pdel.values.limits import limits
 
-BY_AGENTS = tuple((5, k) for k in range(1, 8))
-BY_SIDE = tuple((n, 5) for n in range(3, 8))
-POSTER = tuple(dict.fromkeys(BY_AGENTS + BY_SIDE))
+SIDES, AGENTS = range(3, 8), range(1, 8)  # the poster's
+
+# About what a victim adds to the count: one who is still to be dug out also costs her finder two steps.
+_FOUND, _HALF_DUG = 0.75, 1.0
 
 
 class Episode(NamedTuple):
@@ -73,8 +86,27 @@ def play(episode: Episode) -> Iterator[tuple[World, list[Responder | Baseline], 
     yield world, team, []
 
 
-def rescued(episode: Episode) -> int:
-    return max(world.rescued for world, _, _ in play(episode))
+class Score(NamedTuple):
+    """`luck` is the rescues owed to finding more victims than was likely. Its mean is 0 for any policy."""
+
+    rescued: int
+    luck: float
+
+
+def score(episode: Episode) -> Score:
+    rate = float(episode.rate)
+    chances, half_dug, luck = [float(BURIED)] * episode.side**2, set[int](), 0.0
+    for world, _, actions in play(episode):
+        if actions:
+            before, (after, _) = world.state, world.grid.act(world.state, actions)
+            for cell in sorted(set(before.positions)):
+                luck += (_HALF_DUG if cell in half_dug else _FOUND) * (
+                    bool(before.depths[cell]) - chances[cell]
+                )
+                chances[cell] = bool(after.depths[cell])
+            half_dug = {cell for cell in before.positions if 0 < after.depths[cell] < DEPTH}
+            chances = [p * (1 - float(DEATH)) + (1 - p) * rate for p in chances]
+    return Score(world.rescued, luck)
 
 
 class Estimate(NamedTuple):
@@ -84,7 +116,7 @@ class Estimate(NamedTuple):
     margin: float
 
     @classmethod
-    def of(cls, sample: Sequence[int]) -> Estimate:
+    def of(cls, sample: Sequence[float]) -> Estimate:
         return cls(fmean(sample), student(len(sample) - 1) * stdev(sample) / sqrt(len(sample)))
 
     def __str__(self) -> str:
@@ -92,24 +124,28 @@ class Estimate(NamedTuple):
 
 
 class Comparison(NamedTuple):
-    """Victims rescued in an episode. The gain is the mean difference between runs on the same seed."""
+    """Victims rescued in an episode. The gain is the mean difference between runs on the same seed.
+
+    `adjusted_gain` estimates the same number more closely, with each run's luck as a control variate.
+    """
 
     side: int
     agents: int
     best_response: Estimate
     hand_designed: Estimate
     gain: Estimate
+    adjusted_gain: Estimate
 
 
 def compare(
-    sizes: Iterable[tuple[int, int]] = POSTER,
+    sizes: Iterable[tuple[int, int]] = tuple(product(SIDES, AGENTS)),
     *,
-    episodes: int = 100,
+    episodes: int = 10,
     steps: int = 100,
     seed: int = 0,
     responders: int | None = None,
     rate: Any = RATE,
-    map: Callable[[Callable[[Episode], int], list[Episode]], Iterable[int]] = map,
+    map: Callable[[Callable[[Episode], Score], list[Episode]], Iterable[Score]] = map,
 ) -> list[Comparison]:
     """Compare the policies at each (side, agents). To run on an `Executor`, pass its `map`.
 
@@ -120,19 +156,25 @@ def compare(
         raise PdelError("a confidence interval needs two episodes", "ask for 2 or more")
     for side, agents in sizes:
         check_world(side, agents)
+    if len(sizes) * episodes > limits.points:
+        raise limits.exceeded(
+            "points", "the experiment has too many episodes", "ask for fewer, or fewer sizes"
+        )
     runs = [
         Episode(side, agents, responding, steps, f"{seed}/{number}", rate)
         for side, agents in sizes
         for number in range(episodes)
         for responding in (agents if responders is None else responders, 0)
     ]
-    counts = list(map(rescued, runs))
+    scores = list(map(score, runs))
     results = []
     for i, (side, agents) in enumerate(sizes):
-        pairs = counts[2 * episodes * i : 2 * episodes * (i + 1)]
-        ours, theirs = pairs[::2], pairs[1::2]
-        gains = [a - b for a, b in zip(ours, theirs, strict=True)]
-        results.append(Comparison(side, agents, Estimate.of(ours), Estimate.of(theirs), Estimate.of(gains)))
+        pairs = scores[2 * episodes * i : 2 * episodes * (i + 1)]
+        rows = [
+            (ours, theirs, ours - theirs, (ours - our_luck) - (theirs - their_luck))
+            for (ours, our_luck), (theirs, their_luck) in zip(pairs[::2], pairs[1::2], strict=True)
+        ]
+        results.append(Comparison(side, agents, *[Estimate.of(column) for column in zip(*rows, strict=True)]))
     return results
 
 

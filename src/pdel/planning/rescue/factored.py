@@ -25,7 +25,7 @@ RATES = tuple(Fraction(1, n) for n in (100, 50, 20, 10, 5))
 
 _DEPTHS = range(DEPTH + 1)
 _NEGLIGIBLE = 0.01  # a habit less likely than this is left out of a forecast
-_RELIABLE = 3.0  # the worth of doing as expected, in steps
+_RELIABLE = 6.0  # the worth of doing as expected, in steps
 _DUG = np.eye(DEPTH + 1)[[max(0, depth - 1) for depth in _DEPTHS]]
 
 

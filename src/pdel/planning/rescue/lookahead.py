@@ -23,13 +23,13 @@ HORIZON = 3
 TIE = 1e-9  # values closer than this are equal, so that a processor's rounding decides nothing
 
 _LIVES = 1 - float(DEATH)
-_DISCOUNT = 0.9
-_KEEPS_TO_ROUTE = 0.9  # the chance that a teammate takes each further step of her route
+_FORESIGHT = 0.95  # of an agent with the grid to herself
+_CROWDED = 0.45  # agents a cell, at which her foresight is halved
 _WAIT = 0.5  # the cost of waiting, which teammates take for a find, in steps
 # The heuristic at the horizon:
 _ROUND = 2.0  # steps until the team next looks in a cell, for each cell an agent
-_STEP = 0.5  # the worth of a step, in average cells
-_NEARBY = 1.5  # the worth of her position, in average cells near it
+_STEP = 0.45  # the worth of a step, in average cells
+_NEARBY = 1.8  # the worth of her position, in average cells near it
 
 
 class Outlook(NamedTuple):
@@ -39,6 +39,11 @@ class Outlook(NamedTuple):
     chances: Sequence[float]  # of a victim in each cell that no agent stands in
     waits: Sequence[Sequence[float]]  # for each agent, the chance that she must dig for 0, 1 and 2 steps
     rate: float
+
+    @property
+    def foresight(self) -> float:
+        """The chance that a plan, hers or a teammate's, holds for a further step. Crowds upset plans."""
+        return _FORESIGHT / (1 + (len(self.positions) / len(self.chances) / _CROWDED) ** 2)
 
 
 def visits(grid: Grid, outlook: Outlook, agent: int, route: Route | None) -> Array:
@@ -58,7 +63,7 @@ def visits(grid: Grid, outlook: Outlook, agent: int, route: Route | None) -> Arr
                     table[step + 1, cell] += share * trust
                     later[step + 1] += share * (1 - found)
                     later[step + 1 + DEPTH] += share * found
-        free, trust = later, trust * _KEEPS_TO_ROUTE
+        free, trust = later, trust * outlook.foresight
     return np.minimum(table, 1)
 
 
@@ -71,6 +76,7 @@ class Lookahead:
     def __init__(self, grid: Grid, outlook: Outlook, agent: int, alone: Array) -> None:
         self.exits = grid.exits
         self.here = outlook.positions[agent]
+        self.discount = outlook.foresight
         rate, memory = outlook.rate, _LIVES - outlook.rate  # a cell's chance moves as p → rate + memory·p
         chances = np.empty_like(alone)
         chances[0] = outlook.chances
@@ -125,7 +131,7 @@ class Lookahead:
             chance = min(chance, self.refilled[step - cleared])
         empty, route = self.value(cell, step)
         found = self.worth[step][cell] + self.value(cell, step + DEPTH)[0]
-        return _DISCOUNT * (empty + chance * (found - empty)), (cell, *route)
+        return self.discount * (empty + chance * (found - empty)), (cell, *route)
 
 
 def first_best(values: Sequence[float]) -> int:
