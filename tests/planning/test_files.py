@@ -66,6 +66,14 @@ def test_start(line, start):
     assert parse(VALID.replace("\n", f"\n{line}\n", 1)).start == start
 
 
+def test_a_cell_changes_only_its_own_row_of_those_that_a_star_wrote():
+    problem = parse(
+        VALID + "start: c T: R reset T: R : a : c 0 T: R : a : b 1 T: go : a : a 0 T: go : a : c 1"
+    )
+    after = {(s, a): next(iter(problem.step(s, (a,))))[0] for s in "abc" for a in ("go", "R")}
+    assert list(after.values()) == list("cbbccc") and problem.start == {"c": 1}
+
+
 def test_reset_identity_and_costs():
     problem = parse(VALID.replace("reward", "cost") + "start: c T: R : a reset R: * : * : * : * +20")
     assert problem.step("a", ("R",)) == {("c", ("x",), -20): HALF, ("c", ("y",), -20): HALF}
@@ -170,7 +178,7 @@ def test_files_as_people_save_them(name, tmp_path):
         ("\x00\x01", r"'\\x00\\x01' does not belong"),
         (TEAM.replace("ann bob", "3"), "2 line.* of actions for 3 agent"),
         (TEAM + "T: listen : identity", "takes 2 word"),
-        (TEAM + "R: * : * : * : * 5\n", "line ends too soon"),
+        (TEAM + "R: * : * : * : * 5\n", "(?s)line ends too soon.*a colon also comes before"),
     ],
     ids=lambda value: repr(value[-25:]),
 )
@@ -185,7 +193,11 @@ def test_faults_are_named(text, message):
         VALID.replace("a b c", "1000000000000"),
         VALID.replace("a b c", "10000").replace("go R", "10000"),
         VALID + "R: * : * : * : * 1e999999999",
+        VALID.replace("a b c", "1000").replace("go R", "1000") + "T: * identity\n" * 100,
+        VALID.replace("a b c", "2000").replace("x y", "100000"),
+        VALID.replace("a b c", "2000").replace("identity", "uniform"),
     ],
+    ids=range(6),
 )
 def test_huge_requests_are_refused(text):
     with pytest.raises(LimitExceeded):

@@ -62,13 +62,15 @@ class Belief:
         if not isinstance(teammates, Sequence) or len(teammates) != len(self.others):
             cause = f"agent {problem.agents[self.agent]} has {len(self.others)} teammate(s)"
             raise PdelError(cause, "give a list with a machine, or a list of candidate machines, for each")
-        priors = [_prior(hypotheses, Strategy, "a teammate") for hypotheses in teammates]
+        # Testing for a protocol is slow, and there may be very many machines.
+        priors = [_prior(hypotheses, (Machine, Strategy), "a teammate") for hypotheses in teammates]
         check_size(sum(len(p.start) for p in problems) * prod(map(len, priors)))
         for j, prior in zip(self.others, priors, strict=True):
+            actions = dict.fromkeys(problem.actions[j])
+            observations = dict.fromkeys(problem.observations[j]) if problem.observations else None
             for strategy in prior:
                 if isinstance(strategy, Machine):
-                    observations = problem.observations[j] if problem.observations else None
-                    strategy.check(problem.agents[j], problem.actions[j], observations)
+                    strategy.check(problem.agents[j], actions, observations)
         self.weights: dict[Model, mpq] = {
             Model(state, candidate, team, tuple(s.start for s in team), ((),) * len(team)): chance * p * q
             for team, chance in _independent(priors)
@@ -174,14 +176,12 @@ def check_size(models: int) -> None:
         raise limits.exceeded("models", "the belief ranges over too many models", "use fewer hypotheses")
 
 
-def _prior(hypotheses: Any, kind: type, what: str) -> dict[Any, mpq]:
+def _prior(hypotheses: Any, kind: type | tuple[type, ...], what: str) -> dict[Any, mpq]:
     if not isinstance(hypotheses, Mapping):
         listed = hypotheses if isinstance(hypotheses, Iterable) else [hypotheses]
         hypotheses = Distribution((hypothesis, 1) for hypothesis in listed)
     for hypothesis in hypotheses:
-        if not isinstance(hypothesis, Machine if kind is Strategy else kind) and not isinstance(
-            hypothesis, kind
-        ):
+        if not isinstance(hypothesis, kind):
             hint = "use `Machine` for a strategy, and `Problem` or `load` for the dynamics"
             raise PdelError(f"{hypothesis!r} is no hypothesis about {what}", hint)
     return proportions(hypotheses, f"the prior over {what}")

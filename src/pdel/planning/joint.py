@@ -50,7 +50,7 @@ def _check_count(words: list[tuple[tuple[Any, ...], tuple[Any, ...]]], horizon: 
     for actions, observations in words:
         trees = 1
         for _ in range(min(horizon, limits.machines + 1)):
-            trees = len(actions) * trees ** len(observations)
+            trees = len(actions) * trees ** min(len(observations), limits.machines.bit_length())
             if max(count * trees, horizon) > limits.machines:
                 what = f"the teammates have too many policies of {horizon:,} steps to try them all"
                 raise limits.exceeded("machines", what, "give their machines or a shorter horizon")

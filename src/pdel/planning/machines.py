@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from itertools import product
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
@@ -32,8 +33,12 @@ class Strategy(Protocol):
     def advance(self, node: Any, observation: Any) -> Any: ...
 
 
-class _Stuck(tuple[Any, Any]):
+@dataclass(frozen=True)
+class _Stuck:
     """Where a machine is after an observation with no edge. That is no fault until it has to act."""
+
+    node: Any
+    observation: Any
 
 
 class Machine:
@@ -76,16 +81,19 @@ class Machine:
 
     def act(self, node: Any) -> Mapping[Any, Any]:
         if isinstance(node, _Stuck):
-            cause = f"{self._title} has no edge from node `{node[0]}` for the observation `{node[1]}`"
+            cause = (
+                f"{self._title} has no edge from node `{node.node}` for the observation `{node.observation}`"
+            )
             raise PdelError(cause, f'add that edge, or one for "{OTHERWISE}", or plan fewer steps')
         action = self.actions[node]
         return action if isinstance(action, Distribution) else {action: 1}
 
     def advance(self, node: Any, observation: Any) -> Any:
         edges = self.edges[node]
-        return edges.get(observation, edges.get(OTHERWISE, _Stuck((node, observation))))
+        key = observation if observation in edges else OTHERWISE
+        return edges[key] if key in edges else _Stuck(node, observation)
 
-    def check(self, agent: str, actions: tuple[Any, ...], observations: tuple[Any, ...] | None) -> None:
+    def check(self, agent: str, actions: Collection[Any], observations: Collection[Any] | None) -> None:
         """Refuse a machine whose words are not this agent's: a misspelt edge would never be taken."""
         for node, edges in self.edges.items():
             where = f"agent {agent} (node `{node}` of {self._title})"

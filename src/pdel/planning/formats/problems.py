@@ -12,8 +12,8 @@ from typing import Any
 from gmpy2 import mpq
 
 from pdel.planning.formats.syntax import Section, sections
-from pdel.planning.formats.tables import Axis, Budget, Chances, Rewards, Row, Selection
-from pdel.planning.problem import Problem, check_total, discount_factor, exact, unknown
+from pdel.planning.formats.tables import Axis, Budget, Chances, Rewards, Row, Selection, check_outcomes
+from pdel.planning.problem import TOLERANCE, Problem, check_total, discount_factor, exact, unknown
 from pdel.values.errors import PdelError, Place, Source
 from pdel.values.files import read_source
 
@@ -70,11 +70,12 @@ class _Reader:
             self.states = Axis("a state", [self._names([w for line in lines for w in line])], self.budget)
         self.actions = self._joint("actions", "an action")
         self.observations = self._joint("observations", "an observation")
+        with _at(self.declared["states"].place):
+            self.chances = {
+                "T": Chances(self.actions, self.states, self.states),
+                "O": Chances(self.actions, self.states, self.observations),
+            }
         self.start = self._start(self.declared.get("start"))
-        self.chances = {
-            "T": Chances(self.actions, self.states, self.states),
-            "O": Chances(self.actions, self.states, self.observations),
-        }
         self.rewards = Rewards(self.actions, self.states, self.observations)
 
     def problem(self) -> Problem:
@@ -93,6 +94,8 @@ class _Reader:
                 raise error.at(entry.place) from None
         for heading, table in self.chances.items():
             self._check(heading, table)
+        with _at(self.declared["states"].place):
+            check_outcomes(self.chances["T"], self.chances["O"])
         return Problem(
             self.actions.parts,
             {self.states.label(state): p for state, p in self.start.items()},
@@ -210,15 +213,14 @@ class _Reader:
         elif word.text == "reset":
             table.set_rows(actions, states, Row(mpq(), self.start, entry.place))
         else:
-            for state in range(shape[0]):
-                table.set_rows(actions, [state], Row(mpq(), {state: mpq(1)}, entry.place))
+            table.set_identity(actions, entry.place)
 
     def _check(self, heading: str, table: Chances) -> None:
         width = table.axes[2].size
-        for action, state in product(range(self.actions.size), range(self.states.size)):
-            row = table.rows.get((action, state))
-            if row is not None and row.total(width) == 1:
+        for row in dict.fromkeys(table.rows):
+            if row is not None and abs(row.total(width) - 1) <= TOLERANCE:
                 continue
+            action, state = divmod(table.rows.index(row), self.states.size)
             what = f"the row `{heading}: {self.actions.label(action)} : {self.states.label(state)}`"
             if row is None:
                 hint = "every action and state needs a row of probabilities that sums to 1"

@@ -80,11 +80,12 @@ def _diagnose(error: Any, source: Source) -> PdelError:
     allowed = error.interactive_parser.accepts()
     hint = "expected " + " or ".join(words for name, words in _EXPECTED.items() if name in allowed)
     start = error.pos_in_stream
+    if token is not None and token.type == "_NL":
+        hint += "; in a .dpomdp file, a colon also comes before the number" * ("COLON" in allowed)
+        return PdelError("the line ends too soon", hint, Place(source, start, start))
     if (token is not None and token.type == "$END") or start >= len(text.rstrip()):
         end = len(text.rstrip())
         return PdelError("the file ends too soon", hint, Place(source, end, end))
-    if text[start] == "\n":
-        return PdelError("the line ends too soon", hint, Place(source, start, start))
     found = text[start : start + 40].split()[0]
     line = text[text.rfind("\n", 0, start) + 1 :].partition("\n")[0]
     heading, colon, _ = (part.strip() for part in line.partition(":"))

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
 from itertools import product
 from math import prod
-from typing import NamedTuple
+from typing import Any
 
 from gmpy2 import mpq
 
@@ -19,13 +22,14 @@ Selection = Sequence[int] | None  # None is `*`
 class Budget:
     """Counts what a file sets, since one short line with `*` can ask for any amount."""
 
-    def __init__(self) -> None:
+    def __init__(self, excess: str = "the problem's tables are too large") -> None:
+        self.excess = excess
         self.spent = 0
 
     def spend(self, entries: int) -> None:
         self.spent += entries
         if self.spent > limits.entries:
-            raise limits.exceeded("entries", "the problem's tables are too large")
+            raise limits.exceeded("entries", self.excess)
 
 
 class Axis:
@@ -92,12 +96,17 @@ def _index(word: Place, size: int, noun: str) -> int:
     return int(word.text)
 
 
-class Row(NamedTuple):
-    """Probabilities: those in `cells`, and `rest` in each other column. `place` last wrote to it."""
+@dataclass(eq=False, slots=True)
+class Row:
+    """Probabilities: those in `cells`, and `rest` in each other column. `place` last wrote to it.
+
+    One row stands wherever a `*` put it, until a cell of it is overwritten. Only a `private` one may change.
+    """
 
     rest: mpq
     cells: dict[int, mpq]
     place: Place
+    private: bool = False
 
     def total(self, width: int) -> mpq:
         return sum(self.cells.values(), self.rest * (width - len(self.cells)))
@@ -114,32 +123,68 @@ class Chances:
 
     def __init__(self, actions: Axis, states: Axis, columns: Axis) -> None:
         self.axes = actions, states, columns
-        self.rows: dict[tuple[int, int], Row] = {}
-        self._chances: dict[tuple[int, int], dict[int, mpq]] = {}
-
-    def _keys(self, actions: Selection, states: Selection, cells: int) -> Iterable[tuple[int, int]]:
-        chosen = self.axes[0].every(actions), self.axes[1].every(states)
-        self.axes[0].budget.spend(len(chosen[0]) * len(chosen[1]) * max(1, cells))
-        return product(*chosen)
+        self.budget = actions.budget
+        self.budget.spend(actions.size * states.size)
+        self.rows: list[Row | None] = [None] * (actions.size * states.size)  # with the state fastest
+        self._chances: dict[Row, dict[int, mpq]] = {}
 
     def set_rows(self, actions: Selection, states: Selection, row: Row) -> None:
-        for key in self._keys(actions, states, len(row.cells)):
-            self.rows[key] = Row(row.rest, dict(row.cells), row.place)
+        self.budget.spend(len(row.cells))
+        for run in self._runs(actions, states, 1):
+            self.rows[run.start : run.stop] = [row] * len(run)
+
+    def set_identity(self, actions: Selection, place: Place) -> None:
+        runs, zero, one = self._runs(actions, None, 1), mpq(), mpq(1)
+        rows = [Row(zero, {state: one}, place) for state in range(self.axes[1].size)]
+        for run in runs:
+            self.rows[run.start : run.stop] = rows
 
     def set_cells(self, selections: Sequence[Selection], chance: mpq, place: Place) -> None:
         actions, states, columns = selections
         if columns is None:
             self.set_rows(actions, states, Row(chance, {}, place))
             return
-        for key in self._keys(actions, states, len(columns)):
-            rest, cells, _ = self.rows.get(key) or (mpq(), {}, None)
-            cells.update(dict.fromkeys(columns, chance))
-            self.rows[key] = Row(rest, cells, place)
+        cells = dict.fromkeys(columns, chance)
+        for run in self._runs(actions, states, len(cells)):
+            for i in run:
+                row = self.rows[i] or Row(mpq(), {}, place, private=True)
+                if not row.private:
+                    self.budget.spend(len(row.cells))
+                    row = Row(row.rest, dict(row.cells), place, private=True)
+                row.cells.update(cells)
+                row.place, self.rows[i] = place, row
+
+    def _runs(self, actions: Selection, states: Selection, cells: int) -> list[range]:
+        """Where the chosen rows are kept. Setting so many cells of each is paid for first."""
+        height, chosen = self.axes[1].size, self.axes[0].every(actions)
+        self.budget.spend(len(chosen) * len(self.axes[1].every(states)) * cells)
+        spans = [(0, height)] if states is None else [(state, state + 1) for state in states]
+        return [range(a * height + first, a * height + end) for a in chosen for first, end in spans]
+
+    def of(self, action: int) -> list[Any]:
+        """The action's row for each state."""
+        return self.rows[action * self.axes[1].size : (action + 1) * self.axes[1].size]
 
     def given(self, action: int, state: int) -> dict[int, mpq]:
-        if (action, state) not in self._chances:
-            self._chances[action, state] = self.rows[action, state].chances(self.axes[2].size)
-        return self._chances[action, state]
+        row = self.rows[action * self.axes[1].size + state]
+        assert row is not None
+        if row not in self._chances:
+            self._chances[row] = row.chances(self.axes[2].size)
+        return self._chances[row]
+
+
+def check_outcomes(transitions: Chances, sensors: Chances) -> None:
+    """Refuse tables that are short to write, with `uniform` or `*`, but whose product is too large."""
+    budget = Budget("the problem has too many ways to go from a state to a next state and an observation")
+    actions, _, observations = sensors.axes
+    support = cache(lambda row: observations.size if row.rest else sum(map(bool, row.cells.values())))
+    for action in range(actions.size):
+        seen = list(map(support, sensors.of(action)))
+        everywhere = sum(seen)
+        for row, count in Counter(transitions.of(action)).items():
+            budget.spend(
+                count * (everywhere if row.rest else sum([seen[t] for t, p in row.cells.items() if p]))
+            )
 
 
 class Rewards:
