@@ -79,6 +79,12 @@ def test_mistakes_are_explained(arguments, message):
     assert message in run(*arguments, code=2)
 
 
+@pytest.mark.parametrize(("arguments", "name"), [(("plan", TIGER, "-H", 3), "lookahead"), (SMALL, "grid")])
+def test_limits_can_be_set(arguments, name, monkeypatch):
+    monkeypatch.setattr(limits, name, getattr(limits, name))
+    assert "the limit is 5" in run(*arguments, "--limit", f"{name}=5", code=2)
+
+
 def test_watch():
     text = run("rescue", "--watch", "-n", 3, "-k", 2, "--steps", 2)
     assert "step 2, rescued" in text and "B planning 20%" in text

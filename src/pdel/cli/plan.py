@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from pdel import planning
+from pdel.cli.options import limit_option
 from pdel.planning.formats.teammates import machine_data
 from pdel.planning.problem import discount_factor, exact
 from pdel.values.errors import PdelError
@@ -29,6 +30,7 @@ from pdel.values.errors import PdelError
 )
 @click.option("--agent", default="0", show_default=True, help="The agent who plans: a name or an index.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@limit_option
 def command(
     file: str, horizon: int, discount: str | None, teammates: tuple[str, ...], agent: str, as_json: bool
 ) -> None:

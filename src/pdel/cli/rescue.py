@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from pdel.cli.executors import executor_options, open_executor, ordered_map
+from pdel.cli.options import limit_option
 from pdel.planning.rescue import plots
 from pdel.planning.rescue.experiment import AGENTS, SIDES, Comparison, Episode, Responder, compare, play
 from pdel.planning.rescue.world import RATE, World, arrival_rate
@@ -48,6 +49,7 @@ def _span(context: click.Context, option: click.Parameter, text: str | None) -> 
 )
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object for each size.")
 @executor_options
+@limit_option
 def command(
     sides: range | None,
     agents: range | None,
