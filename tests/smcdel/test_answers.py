@@ -136,6 +136,33 @@ def test_long_formulas():
     assert check(f"{HEAD} VALID? {'[! 1]' * 900} {'(' * 900} K b 1 {')' * 900}") == [True]
 
 
+def test_lists_of_literals():
+    lists = ["AND(1,~2)", "AND( 1 , -- one\n ~02 )", "AND(1, ~ 2)", "AND(1, ~2 & Top)", "AND(Top, 1, ~2)"]
+    assert check(" WHERE? ".join([HEAD, *lists])) == [[[1], [1, 3]]] * len(lists)
+    assert check(f"{HEAD} VALID? a knows whether (1, ~1) VALID? a knows whether (1, ~2)") == [True, False]
+
+
+@pytest.mark.parametrize("law", ["OR({evens}) & OR({odds})", "Top"])
+def test_atoms_that_are_numbered_side_by_side_stay_so(law, monkeypatch):
+    """In the order of first use, with the even atoms before the odd ones, this takes 2^30 nodes."""
+    monkeypatch.setattr(pdel.limits, "nodes", 2**20)
+    evens, odds = range(0, 60, 2), range(1, 60, 2)
+    pairs = large.commas(f"({even} -> {even + 1})" for even in evens)
+    text = large.file(
+        range(60),
+        law.format(evens=large.commas(evens), odds=large.commas(odds)),
+        {"a": evens},
+        f"VALID? [! a knows whether 0] [! AND({pairs})] (0 -> a knows that 1)",
+    )
+    assert check(text) == translated_answers(text) == [True]
+
+
+def test_a_poor_numbering_is_not_kept(monkeypatch):
+    monkeypatch.setattr(pdel.limits, "nodes", 2**20)
+    pairs = large.commas(f"({atom} iff {atom + 30})" for atom in range(30))
+    assert check(large.file(range(60), f"AND({pairs})", {"a": [0]}, "VALID? Kw a 30")) == [True]
+
+
 def test_spaces_too_large_to_list():
     assert check(large.muddy_children(40)) == [[[*range(1, 41)]]]
     assert check(large.drinking_logicians(60)) == [True]

@@ -35,7 +35,7 @@ def command(file: str, translate: bool, engine: str) -> None:
     if not checker.has_states:
         print("warning: no state satisfies the LAW, so every formula is valid", file=sys.stderr)
     for verdict in checker.verdicts():
-        print(_question(verdict.query), *_answer(verdict), "", sep="\n", flush=True)
+        print("\n".join([_question(verdict.query), *_answer(verdict), ""]), flush=True)
 
 
 def _state(state: State) -> str:

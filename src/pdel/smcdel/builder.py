@@ -47,6 +47,7 @@ class Builder:
         self._agents: dict[str, Name] = {}
         self._law_place: Place | None = None
         self._negations: dict[int, Expression] = {}
+        self._literals: dict[str, Expression] = {}
 
     @property
     def place(self) -> Place:
@@ -107,6 +108,12 @@ class Builder:
         if atom not in self._atoms:
             raise self._undeclared()
         return self._atoms[atom]
+
+    def literals(self, written: list[str]) -> tuple[Expression, ...]:
+        for literal in set(written).difference(self._literals):
+            atom = self.atom(int(literal.lstrip("~")))
+            self._literals[literal] = self.negation(atom) if literal[0] == "~" else atom
+        return tuple([self._literals[literal] for literal in written])
 
     def atoms(self, atoms: list[int]) -> tuple[int, ...]:
         if not self._atoms.keys() >= set(atoms):

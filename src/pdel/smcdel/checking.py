@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 from pdel.engines.space import Mask
@@ -29,8 +30,13 @@ class Verdict(NamedTuple):
 class _Extension:
     """The states in which a formula holds."""
 
-    def __init__(self, masks: Values, worlds: Mask, atoms: dict[int, Mask]) -> None:
-        self.masks, self.worlds, self.atoms = masks, worlds, atoms
+    def __init__(self, scenario: Scenario, names: dict[int, Name]) -> None:
+        self.state, self.names = scenario.state, names
+        self.masks, self.worlds = Values(self.state.space), self.state.names[_ANSWER]
+
+    @property
+    def atoms(self) -> dict[int, Mask]:
+        return {atom: self.state.names[name.name] for atom, name in self.names.items()}
 
     def is_empty(self) -> bool:
         return not self.masks.exists(self.worlds)
@@ -59,7 +65,7 @@ class _Extension:
                 "members", "this holds in too many states to list", "ask `VALID?` instead", place
             )
         rows = self.masks.distinct(list(self.atoms.values()), self.worlds)
-        return sorted([atom for atom, holds in zip(self.atoms, row, strict=True) if holds] for row in rows)
+        return sorted([list(compress(self.names, row)) for row in rows])
 
 
 class Checker:
@@ -68,9 +74,11 @@ class Checker:
     def __init__(self, model: Translation, engine: str = "auto", perform: Perform = Scenario.perform) -> None:
         """`perform` runs statements, and may show progress as it does."""
         self._model, self._perform = model, perform
+        if engine == "auto" and 2 ** len(model.structure.atoms) > limits.worlds:
+            engine = "diagram"  # every valuation is a world at first, so the table need not race
         self._scenario = Scenario(engine=engine)
         perform(self._scenario, model.valuations, None)
-        lawful = self._extension(self._scenario.copy(), model.law, model.structure.law_place)
+        lawful = self._extension(self._scenario, model.law, model.structure.law_place)
         self.has_states = not lawful.is_empty()
         for query in model.queries:
             if query.kind == "TRUE?" and not lawful.has(query.state):
@@ -78,7 +86,7 @@ class Checker:
                 hint = "list exactly the atoms that are true; `WHERE? Top` shows the states that there are"
                 raise PdelError(cause, hint, query.place)
         if self.has_states:
-            perform(self._scenario, model.announcement(), None)
+            self._announce_answer(self._scenario, model.structure.law_place)
 
     def scenario_text(self) -> str:
         if not self.has_states:
@@ -91,9 +99,10 @@ class Checker:
 
     def _extension(self, scenario: Scenario, formula: Expression, place: Place) -> _Extension:
         self._perform(scenario, [Let(Target(_ANSWER), formula).at(place)], None)
-        names = scenario.state.names
-        atoms = {atom: names[name.name] for atom, name in self._model.structure.atoms.items()}
-        return _Extension(Values(scenario.state.space), names[_ANSWER], atoms)
+        return _Extension(scenario, self._model.structure.atoms)
+
+    def _announce_answer(self, scenario: Scenario, place: Place) -> None:
+        self._perform(scenario, [Announce((Name(_ANSWER),)).at(place)], None)
 
     def _where(self, formula: Expression, place: Place) -> _Extension:
         """`<!f> g` holds where `g` does once `f` is announced, which leaves fewer worlds to look at."""
@@ -101,7 +110,7 @@ class Checker:
         while type(formula) is Not and type(box := formula.operand) is AfterAnnouncement:
             if (survivors := self._extension(scenario, box.announced, place)).is_empty():
                 return survivors
-            self._perform(scenario, [Announce((Name(_ANSWER),)).at(place)], None)
+            self._announce_answer(scenario, place)
             formula = negated(box.body)
         return self._extension(scenario, formula, place)
 

@@ -22,6 +22,7 @@ _SPELLINGS = {
 _UNSEEN = re.compile(r"--.*|[\u200b\ufeff]")
 _ATOM = r"[0-9]{1,18}(?![0-9])"
 _ATOMS = re.compile(rf"{_ATOM}(?:\s*+,\s*+{_ATOM})*+")
+_LITERALS = re.compile(rf"~?{_ATOM}(?:\s*+,\s*+~?{_ATOM})*+(?=\s*+\))")
 _TOKEN = re.compile(
     rf"""\s*+(?: (?P<ATOM>{_ATOM})
     | (?P<attitude>(?:knows|comknow|distknow)\s++(?:that|whether))
@@ -60,7 +61,9 @@ class _Reader:
             kind = match.lastgroup or ""
             start, position = match.span(kind)
             value = match[kind]
-            if kind == "ATOM":
+            if "LITERALS" in states[-1] and (literals := _LITERALS.match(text, start)):
+                kind, value, position = "LITERALS", literals[0].replace(",", " ").split(), literals.end()
+            elif kind == "ATOM":
                 if "ATOMS" in states[-1] and (atoms := _ATOMS.match(text, start)):
                     kind, position = "ATOMS", atoms.end()
                     value = list(map(int, atoms[0].replace(",", " ").split()))

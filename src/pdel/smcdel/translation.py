@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import NamedTuple
 
+from pdel.smcdel import numbering
 from pdel.smcdel.abbreviations import Abbreviations
 from pdel.smcdel.quantifiers import Quantifiers
 from pdel.smcdel.reader import too_deep
-from pdel.smcdel.structure import Query, Shapes, Structure, negated
+from pdel.smcdel.structure import Query, Shapes, Structure, joined, negated
 from pdel.syntax.expressions import (
     Arithmetic,
     Call,
@@ -21,7 +23,7 @@ from pdel.syntax.expressions import (
     Statistic,
     Truth,
 )
-from pdel.syntax.statements import Agents, Announce, Ask, Def, Draw, Statement, Target, Tell
+from pdel.syntax.statements import Agents, Announce, Ask, Def, Draw, Let, Statement, Target, Tell
 from pdel.values.limits import deep_recursion, limits
 
 _FAIR_COIN = Call("flip", (Arithmetic((Number(1), Number(2)), ("/",)),))
@@ -33,12 +35,11 @@ class Translation(NamedTuple):
     law: Expression
     queries: list[Query]
 
-    def announcement(self) -> list[Statement]:
-        return [] if self.law == Truth(True) else [Announce((self.law,)).at(self.structure.law_place)]
-
     def text(self) -> str:
         lines = ["# SMCDEL's atom n is pn. Every state that satisfies the LAW is equally likely."]
-        lines += map(str, [*self.valuations, *self.announcement()])
+        lines += map(str, self.valuations)
+        if self.law != Truth(True):
+            lines.append(str(Announce((self.law,))))
         if any(query.kind == "WHERE?" for query in self.queries):
             pairs = ListOf(tuple(ListOf((Number(atom), name)) for atom, name in self.structure.atoms.items()))
             clause = ForClause(("atom", "holds"), pairs, (Name("holds"),))
@@ -73,6 +74,9 @@ def translation(structure: Structure) -> Translation:
         quantifiers = Quantifiers(structure, shapes)
         formulas = [quantifiers.removed(formula) for formula, _ in roots]
         statements = _observations(structure, quantifiers)
+        if numbering.is_tighter(structure):  # joining each atom with the next gives it that place
+            neighbours = tuple(joined("or", pair) for pair in pairwise(structure.atoms.values()))
+            statements.append(Let(Target("atoms_in_order"), ListOf(neighbours)))
         abbreviations = Abbreviations([*quantifiers.lets, *formulas], shapes)
         for let in quantifiers.lets:
             shortened = abbreviations.shortened(let)
