@@ -43,12 +43,10 @@ def test_a_second_run_that_writes_meanwhile(folder):
     assert len(list(folder.iterdir())) == 1
 
 
-def test_a_cached_parser_takes_a_transformer(folder, monkeypatch):
-    class Count(lark.Transformer):
-        start = staticmethod(len)
-
+def test_a_cached_parser_is_not_built_again(folder, monkeypatch):
     monkeypatch.setattr(grammars, "grammar_text", lambda name: 'start: A+\nA: "a"')
-    assert [load_parser("g", transformer=Count()).parse("aaa") for _ in range(2)] == [3, 3]
+    assert len(load_parser("g").parse("aaa").children) == 3
+    monkeypatch.delattr(lark.Lark, "save")
     assert len(load_parser("g").parse("aa").children) == 2
 
 

@@ -13,6 +13,8 @@ SLIPS = [
     # The text, what is pointed at, and parts of the cause and the remedy.
     ("X = 3", "X = 3", "not a statement", "`let X = …`"),
     ("P(X = 1)", "P(X = 1)", "not a statement", "`ask`"),
+    ("X, f(Y)", "X, f(Y)", "starts with a list", "a line of its own"),
+    ("X, Y ~ flip(1)", "X, Y ~", "starts with a list", "each draw"),
     ("ask (1, 2]", "(", "never closed", "`)`"),
     ("ask 1)", ")", "closes nothing", "opening bracket"),
     ("ask [!p] X - Y", "[!p] X - Y", "not clear", "`([!φ] a) - b`"),

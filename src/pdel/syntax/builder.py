@@ -27,10 +27,10 @@ class ExpressionBuilder:
         self._bracketed: dict[int, Node] = {}  # by identity, as equal nodes may stand elsewhere
 
     def build(self, rule: str, children: list[Any], start: int, end: int) -> Any:
-        self.place = Place(self.source, start, end)
+        self.place = place = tuple.__new__(Place, (self.source, start, end))  # twice as fast as Place(…)
         result = getattr(self, rule)(*children)
         if isinstance(result, Node):
-            result.at(self.place)
+            result.at(place)
         return result
 
     def several(self, *parts: Any) -> tuple[Any, ...]:

@@ -103,6 +103,9 @@ def _known_slip(
         return PdelError("a single `|` is only ever the conditioning bar", hint, place)
     if kind == "~" and wants_value:
         return PdelError("`~` draws a variable, and does not negate", "write `not φ`, `!φ` or `¬φ`", place)
+    if kind in ("~", NEWLINE) and accepts("remembers") and not accepts("~"):
+        hint = "give each draw or query a line of its own; a group can start only `A, B remembers only …`"
+        return PdelError("this statement starts with a list", hint, place._replace(start=line[0].start))
     if kind == "if" and last.kind == "else" and accepts(":"):
         return PdelError("`else` needs its colon", "write `elif φ:`", place)
     if kind in RESERVED and accepts("NAME") and (not wants_value or following.kind == "~"):

@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from platformdirs import user_cache_dir
 
@@ -18,9 +18,6 @@ from pdel.values.files import write_whole
 
 if TYPE_CHECKING:
     from lark import Lark
-
-# Lark takes these when it loads a parser. The other options shape its tables.
-_LOAD_OPTIONS = frozenset({"transformer", "postlex", "lexer_callbacks", "propagate_positions", "tree_class"})
 
 
 def grammar_text(name: str) -> str:
@@ -49,20 +46,18 @@ def cached(name: str, recipe: str, make: Callable[[], bytes]) -> bytes:
     return content
 
 
-def load_parser(name: str, **lark_options: Any) -> Lark:
-    """Lark's LALR parser for `grammar/NAME.lark`. Each call loads it anew, so keep the result."""
+def load_parser(name: str) -> Lark:
+    """Lark's LALR parser for `grammar/NAME.lark`. Each call loads it anew, so keep the result.
+
+    Lark's own `cache` option writes in place, and unpickles whatever a second run has left there.
+    """
     import lark
 
     text = grammar_text(name)
-    options = lark_options | {"parser": "lalr"}
-    late = {option: value for option, value in options.items() if option in _LOAD_OPTIONS}
-    shaping = sorted((option, value) for option, value in options.items() if option not in late)
 
     def build() -> bytes:
         saved = io.BytesIO()
-        lark.Lark(text, **options).save(saved, _LOAD_OPTIONS)
+        lark.Lark(text, parser="lalr").save(saved)
         return saved.getvalue()
 
-    content = cached(name, f"{text}{shaping}{sorted(late)}{lark.__version__}", build)
-    # `Lark.load` does just this, but cannot pass on a transformer.
-    return lark.Lark.__new__(lark.Lark)._load(io.BytesIO(content), **late)
+    return lark.Lark.load(io.BytesIO(cached(name, text + lark.__version__, build)))

@@ -13,14 +13,15 @@ from typing import Any
 from pdel.syntax.grammars import cached, grammar_text
 
 END = "$END"
-_FORMAT = 1  # of the table: raise it whenever `_compile` changes
+_FORMAT = 2  # of the table: raise it whenever `_compile` changes
 
-# A state maps a symbol to the next state, or to ~n in order to reduce by rule n.
-State = dict[str, int]
 # What it makes, from how many symbols, the name of its action, which symbols are its children (None
 # for one left out), which of those are lists to splice in, and whether an only child stands for it.
 Rule = tuple[str, int, str, tuple[int | None, ...], tuple[int, ...], bool]
-Table = tuple[dict[str, int], list[State], list[Rule]]
+# A state maps a symbol to the number of the next state, or to a rule to reduce by. Most reductions only
+# pass a value up one level of precedence, and for those it has just the name of that level.
+State = dict[str, Any]
+Table = tuple[dict[str, int], list[State]]
 
 
 @cache
@@ -37,18 +38,18 @@ def _compile(text: str, starts: tuple[str, ...]) -> bytes:
     parser = lark.Lark(text, parser="lalr", lexer="basic", start=list(starts))
     table = parser.parse_interactive(start=starts[0]).parser_state.parse_conf.parse_table
     spelling = {terminal.name: terminal.pattern.value for terminal in parser.terminals}
-    numbers = {rule: number for number, rule in enumerate(parser.rules)}
+    reductions = {rule: _plain(rule) for rule in parser.rules}
     states = [
         {
-            spelling.get(symbol, str(symbol)): target if action is Shift else ~numbers[target]
+            spelling.get(symbol, str(symbol)): target if action is Shift else reductions[target]
             for symbol, (action, target) in table.states[state].items()
         }
         for state in range(len(table.states))
     ]
-    return marshal.dumps((table.start_states, states, [_plain(rule) for rule in parser.rules]))
+    return marshal.dumps((table.start_states, states))
 
 
-def _plain(rule: Any) -> Rule:
+def _plain(rule: Any) -> Rule | str:
     symbols = iter(enumerate(rule.expansion))
     children: list[int | None] = []
     spliced: list[int] = []
@@ -59,6 +60,8 @@ def _plain(rule: Any) -> Rule:
         if position is not None and symbol and not symbol.is_term and symbol.name.startswith("_"):
             spliced.append(position)
     name, transparent = str(rule.origin.name), bool(rule.options.expand1 and not rule.alias)
+    if transparent and len(rule.expansion) == 1 and children == [0] and not spliced:
+        return name
     return name, len(rule.expansion), str(rule.alias or name), tuple(children), tuple(spliced), transparent
 
 
@@ -66,7 +69,7 @@ class Stack:
     """Takes tokens one by one, and calls `build(action, children, start, end)` for each rule that matches."""
 
     def __init__(self, table: Table, start: str, build: Callable[[str, list[Any], int, int], Any]) -> None:
-        starts, self._table, self._rules = table
+        starts, self._table = table
         self._build = build
         self.states = [self._table[starts[start]]]
         self.values: list[Any] = []
@@ -75,48 +78,48 @@ class Stack:
 
     def push(self, kind: str, value: Any, start: int, end: int) -> bool:
         """Whether the token fits. After `END`, `values` holds the result."""
-        table, rules, states, values, starts = (
-            self._table,
-            self._rules,
-            self.states,
-            self.values,
-            self._starts,
-        )
-        while (action := states[-1].get(kind)) is not None:
-            if action >= 0:
+        table, states, values, starts = self._table, self.states, self.values, self._starts
+        action = states[-1].get(kind)
+        while action is not None:
+            if type(action) is int:
                 states.append(table[action])
                 values.append(value)
                 starts.append(start)
                 self._end = end
                 return True
-            origin, size, name, picks, spliced, transparent = rules[~action]
-            if not (transparent and size == 1 and picks == (0,) and not spliced):
-                matched = values[-size:]
+            if type(action) is tuple:
+                origin, size, name, picks, spliced, transparent = action
                 children: list[Any] = []
+                first = len(values) - size
                 for pick in picks:
                     if pick not in spliced:
-                        children.append(None if pick is None else matched[pick])
+                        children.append(None if pick is None else values[first + pick])
                     elif children:
-                        children += matched[pick]
+                        children += values[first + pick]
                     else:
-                        children = matched[pick]  # not copied, so that a long list grows in linear time
+                        children = values[first + pick]  # not copied, so a long list grows in linear time
                 if name[0] == "_":
-                    result = children
+                    values[first] = children
                 elif transparent and len(children) == 1:
-                    result = children[0]
+                    values[first] = children[0]
                 else:
-                    result = self._build(name, children, starts[-size], self._end)
-                values[-size:] = [result]
-                del starts[len(values) :], states[len(values) + 1 :]
-            if kind == END and len(values) == 1 and END not in table[states[0][origin]]:
-                return True
-            states[-1] = table[states[-2][origin]]
+                    values[first] = self._build(name, children, starts[first], self._end)
+                if size > 1:
+                    del values[first + 1 :], starts[first + 1 :], states[first + 2 :]
+                if kind == END and not first and END not in table[states[0][origin]]:
+                    return True
+                action = origin
+            below = states[-2]
+            while type(action) is str:
+                state = table[below[action]]
+                action = state.get(kind)
+            states[-1] = state
         return False
 
     def accepts(self, kind: str) -> bool:
         """Whether such a token could come next. A state alone may promise too much, as LALR merges states."""
         states = self.states.copy()
-        while (action := states[-1].get(kind)) is not None and action < 0:
-            origin, size = self._rules[~action][:2]
+        while (action := states[-1].get(kind)) is not None and type(action) is not int:
+            origin, size = (action, 1) if type(action) is str else action[:2]
             states[-size:] = [self._table[states[-size - 1][origin]]]
         return action is not None

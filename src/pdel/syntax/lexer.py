@@ -135,6 +135,8 @@ class Lexer:
 
     def _indent(self, line_start: int, start: int) -> None:
         written, margins = self.source.text[line_start:start], self._margins
+        if margins and written == margins[-1]:
+            return
         margin = "".join(c if c == "\t" else " " for c in written if c.isspace())
         if not margins:
             margins.append(margin)

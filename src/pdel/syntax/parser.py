@@ -59,13 +59,14 @@ def _parse(start: str, source: Source, tokens: list[Token], bare_queries: bool) 
     stack = Stack(table, start, Builder(source, bare_queries=bare_queries).build)
     states, highest = stack.states, 10 * (limits.nesting + 2)  # no level of nesting takes ten states
     for position, token in enumerate(tokens):
-        soft = token.kind == "NAME" and token.value in _SOFT_KEYWORDS
+        kind, value, begin, end = token
+        soft = kind == "NAME" and value in _SOFT_KEYWORDS
         if soft and _is_keyword(tokens, position, states[-1], bare_queries):
-            token = tokens[position] = token._replace(kind=token.value)
-        if not stack.push(*token):
+            kind, tokens[position] = value, Token(value, value, begin, end)
+        if not stack.push(kind, value, begin, end):
             break
         if len(states) > highest:
-            raise _too_deep(Place(source, token.start, token.end))
+            raise _too_deep(Place(source, begin, end))
     else:
         if stack.push(END, None, len(source.text), len(source.text)):
             return stack.values[0]

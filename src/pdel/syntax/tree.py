@@ -20,9 +20,14 @@ class Node:
         type.__setattr__(cls, "__match_args__", (*cls.__match_args__, *cls.__annotations__))
 
     def __init__(self, *fields: Any, **named: Any) -> None:
-        own = self.__dict__
-        own.update(zip(self.__match_args__, fields, strict=False), **named)
-        own["_hash"] = hash((type(self), *self.fields()))
+        own, names = self.__dict__, self.__match_args__
+        if len(fields) < len(names):
+            fields += tuple(
+                [named[name] if name in named else getattr(self, name) for name in names[len(fields) :]]
+            )
+        for position, name in enumerate(names):
+            own[name] = fields[position]
+        own["_hash"] = hash((type(self), fields))
 
     def at(self, place: Place | None) -> Self:
         """Record where a node that was just made stands in its source."""
@@ -38,10 +43,12 @@ class Node:
 
     def children(self) -> list[Node]:
         found: list[Node] = []
-        for field in self.fields():
-            found += [
-                part for part in (field if type(field) is tuple else (field,)) if isinstance(part, Node)
-            ]
+        for name in self.__match_args__:
+            field = self.__dict__[name]
+            if isinstance(field, Node):
+                found.append(field)
+            elif type(field) is tuple and field and isinstance(field[0], Node):
+                found += field
         return found
 
     def walk(self) -> Iterator[Node]:
