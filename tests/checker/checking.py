@@ -2,7 +2,8 @@
 
 import textwrap
 
-from pdel.semantics.checker import Scope, check_expression, check_statement
+from pdel.semantics.checker import Scope, check_statement
+from pdel.syntax.statements import Let, Target
 from tests.syntax.reading import formula, script
 
 
@@ -13,8 +14,9 @@ def check(text, scope=None):
     return scope
 
 
-def type_in(scope, text):
-    return str(check_expression(formula(text), scope))
+def type_in(scope, query):
+    saved = Let(Target("saved"), formula(query) if isinstance(query, str) else query)
+    return str(check_statement(saved, scope).get("saved").type)
 
 
 USUAL = check("""

@@ -2,7 +2,6 @@
 
 import pytest
 
-from pdel.semantics.checker import check_expression
 from pdel.semantics.checker.functions import PARAMETERS
 from pdel.syntax.expressions import Given
 from pdel.syntax.words import FUNCTIONS
@@ -71,6 +70,8 @@ def test_type(text, expected):
         ("for t in 0..3: s[t] ~ if t = 0 then 0 else s[t - 1] + 1", "s[3] + 0", "number"),
         ("let xs = []\nfor i in 1..3: set xs = xs + [i]", "sum(xs)", "number"),
         ("forget X\ndef X = 'x'", "X", "symbol"),
+        ("forget X\nmodel X(): return 'x'", "X()", "distribution over symbols"),
+        ("let Z = 1\nask Z + 1\nforget Z\nmodel Z(): return 'z'", "Z()", "distribution over symbols"),
         ("param q: 0 < q < 1", "q", "number"),
         ("def u = I(z = word)\nA chooses z in ['a'] maximizing u", "z", "symbol"),
         ("A chooses X in ['a'] maximizing I(X = word)", "X", "symbol"),
@@ -112,7 +113,7 @@ def test_scopes_that_branch_from_one_do_not_affect_each_other():
     ],
 )
 def test_a_value_from_python(value, expected):
-    assert str(check_expression(Given(from_python(value)), USUAL)) == expected
+    assert type_in(USUAL, Given(from_python(value))) == expected
 
 
 def test_every_built_in_has_a_signature():

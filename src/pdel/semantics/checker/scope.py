@@ -108,18 +108,18 @@ class Scope:
         memo, self._memo = self._memo, None
         return Frame(self, memo=memo)
 
-    def keep(self, frame: Frame) -> Scope:
-        """Take the memo of a frame that agrees with this scope."""
-        self._memo = frame.memo
-        return self
-
     def after(self, frame: Frame, script: Script) -> Scope:
-        if not frame.own and script is self.script:
-            return self.keep(frame)
+        """The scope with the frame's changes and its memo."""
         layers, top = list(self._layers), frame.own
         while layers and len(layers[-1]) <= 2 * len(top):
             top = layers.pop() | top
-        return Scope((*layers, top) if top else self._layers, script).keep(frame)
+        scope = (
+            Scope((*layers, top) if top else self._layers, script)
+            if top or script is not self.script
+            else self
+        )
+        scope._memo = frame.memo
+        return scope
 
 
 class Frame:
