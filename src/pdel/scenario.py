@@ -182,6 +182,11 @@ class Scenario:
 
         show(self, path, formula=formula, on=on, agents=agents)
 
+    def __repr__(self) -> str:
+        from pdel.display.notebook import scenario_text
+
+        return scenario_text(self)
+
     def _repr_svg_(self) -> str | None:
         from pdel.display.notebook import scenario_svg
 

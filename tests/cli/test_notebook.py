@@ -91,9 +91,17 @@ def test_symbols_stay_text(shell):
     assert "<script>" not in scenario._repr_svg_()
 
 
-def test_bars_are_in_proportion(shell):
-    data, _ = shell.display_formatter.format(pdel.Distribution({"a": 1, Fraction(1, 2): 3}))
-    styles = [node.get("style") for node in ElementTree.fromstring(data["text/html"]).iter("div")]
+def test_a_scenario_as_plain_text():
+    scenario = pdel.Scenario("agents A, B\nfor i in 1..8: b[i] ~ flip(1/2)")
+    variables = "b[1], b[2], b[3], b[4], b[5], b[6] and 2 more"
+    assert repr(scenario) == f"<Scenario: 256 worlds; agents A, B; variables {variables}>"
+    split = pdel.Scenario("param p: 0 < p < 1\nif p > 1/2: X ~ flip(p)")
+    assert "ranges of its parameters" in repr(split) and split._repr_svg_() is None
+
+
+def test_bars_are_in_proportion_and_need_no_extension():
+    html = pdel.Distribution({"a": 1, Fraction(1, 2): 3})._repr_html_()
+    styles = [node.get("style") for node in ElementTree.fromstring(html).iter("div")]
     assert [style.partition(";")[0] for style in styles] == ["width:3.00em", "width:9.00em"]
 
 

@@ -121,6 +121,11 @@ def test_a_formula_that_doubles_at_each_level_gets_a_short_explanation():
     assert found.value == 2504730781961 and len(found.lines()) < 150
 
 
+def test_a_long_fraction_is_rounded_and_never_cut_short():
+    scenario = pdel.Scenario("agents A\nX ~ flip(1/2 + 3^-300)")
+    assert "P_A(X) is ≈0.5" in squeezed(scenario.explain("P_A(X)"))
+
+
 def test_mistakes_are_errors_with_a_cause():
     scenario = example("monty_hall")
     for at, cause in ("car = 4", "there is no world where `car = 4`"), ("car", "proposition"):

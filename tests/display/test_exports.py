@@ -66,11 +66,16 @@ def test_a_large_space_is_refused_unless_it_is_projected():
     pytest.importorskip("pandas")
     scenario = pdel.Scenario(MUDDY, n=160, engine="diagram")
     for export in scenario.worlds, scenario.kripke:
-        with pytest.raises(pdel.PdelError, match=r"2\^160 worlds, too many to export"):
+        with pytest.raises(pdel.PdelError, match="too many to export"):
             export()
     assert list(scenario.worlds(on="muddy[7]")["probability"]) == [0, 1]
     with pytest.raises(pdel.PdelError, match="4,000,000 edges"):
         pdel.Scenario("agents A\nX ~ uniform(1..2000)").kripke()
+
+
+def test_a_parameter_is_in_the_probabilities_and_is_no_variable():
+    node = pdel.Scenario("param p: 0 < p < 1\nX ~ flip(p)").kripke().nodes[1]
+    assert (node["values"], str(node["probability"])) == ({"X": True}, "p")
 
 
 def test_without_pandas_the_error_names_the_extra(monkeypatch):

@@ -18,7 +18,8 @@ from tests.display.browser import offline_page
 from tests.display.scenes import AWKWARD, ENGINES, FIGURE_2, MUDDY, ROOT, SYMBOLS, example, story
 
 ALL_FORMS = (
-    "all([!X > 0] [tell A: X when ok] CB_{A,B}(fix y = X: B_A(y in {1, 2} | not ok), 9/10) for i in 1..3 if i != 2)"
+    "all([!X > 0] [tell A: X when ok] CB_{A,B}(fix y = X: B_A(y in {1, 2} | not ok), 9/10)"
+    " for i in 1..3 if i != 2)"
     ' -> (if ok then {"a": -X}["a"] else [1, 2][0]^2 - X + 1) <= E_B(X)'
 )
 
@@ -77,6 +78,16 @@ def test_madsens_second_figure():
     assert tree(FIGURE_2).svg().count("<circle") == 10 + 1  # and one in the legend
 
 
+def test_an_update_of_a_proposition_is_a_proposition():
+    root = typed_tree(pdel.parse("[([!a] [tell A: X] X > 1), ([!a] X), (if a then b else X = 1)]"))
+    assert [part.proposition for part in root.parts] == [True, False, True]
+
+
+def test_a_parameter_is_not_listed_as_a_fact():
+    shown = board(snapshot(pdel.Scenario("param p: 0 < p < 1\nlet q = 1 - p\nX ~ flip(p)")), ["narrator"])
+    assert shown.caption == ["2 worlds", "in all of them: q = 1 - p"]
+
+
 def test_a_name_has_its_type_from_the_scenario():
     root = typed_tree(pdel.parse("[muddy[1] = muddy[i] for i in 1..n]"), pdel.Scenario(MUDDY).scope)
     squares = [branch.label for branch in root.walk() if branch.proposition]
@@ -93,7 +104,7 @@ def test_the_actual_world_is_marked_and_faint_only_to_those_who_do_not_suspect_i
 def test_2_to_the_160_worlds_get_a_projection():
     scenario = pdel.Scenario(MUDDY, n=160, engine="diagram")
     found = texts(picture(scenario).svg())
-    assert "2^160 worlds, grouped by muddy[1], muddy[2], muddy[3], muddy[4]" in found
+    assert "2^160 worlds, grouped by muddy[1..4]" in found and "muddy[1..4] = F T F T" in found
     assert "154 more agents not shown" in found
     found = texts(picture(scenario, on="all(muddy)", agents="child[9]").svg())
     assert {"child[9]", "all(muddy): true", "1/2"} <= set(found) and "child[1]" not in found
@@ -123,18 +134,14 @@ def test_graphviz_lays_out_every_picture_and_symbols_stay_text():
 @pytest.mark.skipif(
     not (shutil.which("pdflatex") and shutil.which("pdftotext")), reason="there is no LaTeX on PATH"
 )
-def test_latex_sets_symbols_as_text(tmp_path):
-    body = picture(pdel.Scenario(AWKWARD), agents="β").tikz() + "\n\n" + tree(ALL_FORMS).tikz()
-    preamble = r"\documentclass{article}\usepackage[T1]{fontenc}\usepackage{lmodern,tikz}\hoffset=-5cm\pdfpagewidth=60cm"
-    (tmp_path / "page.tex").write_text(
-        rf"{preamble}\begin{{document}}{body}\end{{document}}", encoding="utf-8"
-    )
+@pytest.mark.parametrize("formula", [None, ALL_FORMS + " or " + " or ".join(f'w = "{s}"' for s in SYMBOLS)])
+def test_latex_makes_one_page_and_symbols_stay_text(tmp_path, formula):
+    (tree(formula) if formula else picture(pdel.Scenario(AWKWARD))).save(tmp_path / "page.tex")
     subprocess.run(["pdflatex", "-halt-on-error", "page.tex"], cwd=tmp_path, capture_output=True, check=True)
-    found = subprocess.run(
-        ["pdftotext", tmp_path / "page.pdf", "-"], capture_output=True, encoding="utf-8"
-    ).stdout
+    found = subprocess.check_output(["pdftotext", tmp_path / "page.pdf", "-"], encoding="utf-8")
+    assert found.count("\f") == 1
     for symbol in SYMBOLS[:-1]:
-        assert f'word = "{symbol}"' in found
+        assert f'"{symbol}"' in found
 
 
 def overlap(a, b):
@@ -147,7 +154,7 @@ def overlap(a, b):
 
 
 def test_in_a_browser_no_label_overlaps_another_or_leaves_its_box():
-    measure = "elements => elements.map(each => ({...each.getBoundingClientRect().toJSON(), text: each.textContent}))"
+    measure = "all => all.map(each => ({...each.getBoundingClientRect().toJSON(), text: each.textContent}))"
     with offline_page() as page:
         for each in pictures():
             page.set_content(each.svg())

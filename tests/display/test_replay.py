@@ -40,6 +40,13 @@ def test_a_query_has_a_value_in_each_world_once_it_can_be_asked():
     ]
 
 
+def test_a_long_script_shows_the_queries_near_the_step():
+    source = "X ~ flip(1/2)\n" + "".join(f"ask {i} + I(X)\n" for i in range(60)) + "let Y = X\nask Y"
+    *_, before, step, _ = recording(pdel.Scenario(source))["steps"]
+    assert [query for query, *_ in before["queries"]][-1] == "59 + I(X)"
+    assert [query for query, *_ in step["queries"]][-2:] == ["59 + I(X)", "Y"]
+
+
 def test_a_long_loop_is_cut_short_and_still_ends_where_the_scenario_does():
     found = scenes(recording(pdel.Scenario("let k = 0\nwhile k < 300: set k = k + 1\nif k = 0: ask k")))
     assert len(found) == 103 and found[-1][0]["result"] == "nothing in it runs"
@@ -108,10 +115,10 @@ def press(page, *keys):
 def test_the_keyboard_does_everything(opened):
     page = opened(example("monty_hall"))
     press(page, "ArrowRight")
-    assert page.locator(".cell").count() == 2
+    assert page.locator("#panels .cell").count() == 2
     press(page, "ArrowRight")
     assert page.inner_text("#statement") == page.inner_text("[aria-current] button") == "tell Host: car"
-    assert page.locator(".cell").count() == 4
+    assert page.locator("#panels .cell").count() == 4
     press(page, "End", "v")
     assert page.locator(".panel h2").all_inner_texts() == ["Player 2 cells"]
     press(page, "w")

@@ -63,6 +63,15 @@ def test_worlds_and_cells_are_the_oracles(seed, most):
 
 
 @pytest.mark.parametrize("seed", seeds(6))
+def test_both_ways_to_compare_the_cells_of_a_projection_agree(seed, monkeypatch):
+    scenario = pdel.Scenario(story(seed).text, engine=ENGINES[seed % 2])
+    by_group, by_cell = snapshot(scenario, most=4), snapshot(scenario, most=4)
+    cells = list(map(by_group.cells, by_group.agents))
+    monkeypatch.setattr(listing, "_COMPARED", 0)
+    assert list(map(by_cell.cells, by_cell.agents)) == cells
+
+
+@pytest.mark.parametrize("seed", seeds(6))
 def test_the_way_for_large_spaces_gives_true_cells_that_cover_the_worlds(seed, monkeypatch):
     scenario = pdel.Scenario(story(seed).text, engine=ENGINES[seed % 2])
     whole = snapshot(scenario, most=4)

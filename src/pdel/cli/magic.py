@@ -12,12 +12,10 @@ from IPython.utils.process import arg_split
 
 from pdel.answers import Answer
 from pdel.cli.options import Setup, scenario_options
-from pdel.display.notebook import distribution_html
 from pdel.display.text import printable
 from pdel.scenario import Scenario, with_lets
 from pdel.syntax.parser import parse_script
 from pdel.syntax.statements import Ask, Assert
-from pdel.values.distribution import Distribution
 from pdel.values.errors import AssertionFailed, PdelError, Source
 
 
@@ -113,4 +111,3 @@ def register(shell: Any) -> None:
     cells = Cells(shell)
     shell.events.register("pre_run_cell", cells.note_cell)
     shell.register_magic_function(cells.pdel, "cell", "pdel")
-    shell.display_formatter.formatters["text/html"].for_type(Distribution, distribution_html)

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import Any
 
 from pdel.display.chains import Relation, chain
-from pdel.display.text import columns
-from pdel.display.witnesses import Witnesses, amount, worlds_text
+from pdel.display.text import amount, columns, count_text, short
+from pdel.display.witnesses import Witnesses
 from pdel.engines.space import Mask
 from pdel.semantics.clauses.logic import conjunction, truth
 from pdel.semantics.clauses.modal import _operand, flatten, mean
@@ -20,7 +20,6 @@ from pdel.semantics.worlds import value_at
 from pdel.syntax.expressions import Attitude, Expression, Name, Statistic
 from pdel.values.errors import PdelError
 from pdel.values.kinds import UNDEFINED, Agent
-from pdel.values.text import brief
 
 _ROWS = 12  # worlds of a cell that are listed
 _AGENTS = 3  # of a group whose cells are
@@ -103,7 +102,7 @@ class _Account:
             self.notes += columns([["", "world", *header], *rows])
 
     def shown(self, value: Value, world: Mask) -> str:
-        return brief(value_at(self.ev, value, world), 30)
+        return short(value_at(self.ev, value, world), 30)
 
     def each(self, node: Attitude, agents: list[Agent]) -> None:
         """`K`, `Kw` and `B`: the first few agents, or the first who is why the claim is not true."""
@@ -131,15 +130,14 @@ class _Account:
         ev = self.ev
         cell = ev.both(ev.touch(cells, self.world), ev.state.live)
         operand = self.operand(cell)
-        self.notes.append(
-            f"{whose} {'leaves' if self.node.operator == 'D' else 'has'} {worlds_text(ev.space.count(cell))}"
-        )
+        verb = "leaves" if self.node.operator == "D" else "has"
+        self.notes.append(f"{whose} {verb} {count_text(ev.space.count(cell), 'world')}")
         self.table(cell, [self.subject], lambda each: [self.shown(operand, each)])
         if self.node.operator == "Kw" and self.value is not UNDEFINED:
             return
         if self.value is not True and self.look_at(failing := self.failing(operand, cell)):
             self.notes.append(
-                f"`{self.subject}` is {brief(self.value)} in {amount(ev.space.count(failing))} of them"
+                f"`{self.subject}` is {short(self.value)} in {amount(ev.space.count(failing))} of them"
             )
 
     def measured(self, agent: Agent | None) -> None:
@@ -150,9 +148,9 @@ class _Account:
         operand = self.operand(counted)
         size, counting = ev.space.count(cell), ev.space.count(counted)
         whose = (
-            f"{agent}'s cell has {worlds_text(size)}"
+            f"{agent}'s cell has {count_text(size, 'world')}"
             if agent
-            else f"the narrator has {worlds_text(size, 'actual ')}"
+            else f"the narrator has {count_text(size, 'actual world')}"
         )
         share = {0: "none counts", 1: "1 counts"}.get(counting) or f"{amount(counting)} count"
         self.notes.append(whose if counting == size else f"{whose}, of which {share}")
@@ -160,7 +158,7 @@ class _Account:
         def row(world: Mask) -> list[str]:
             asked = [self.shown(given, world)] * bool(node.given)
             if ev.within(world, counted):
-                return [brief(self.weight(view, world, counted), 30), *asked, self.shown(operand, world)]
+                return [short(self.weight(view, world, counted), 30), *asked, self.shown(operand, world)]
             met = value_at(ev, given, world) is not False
             return ["unsuspected" if met else "-", *asked, "-"]
 
@@ -169,8 +167,8 @@ class _Account:
             self.look_at(ev.both(ev.either(parts(given)[1], parts(operand)[1]), counted))
         elif node.operator in ("P", "B"):
             holds = ev.both(truth(ev, operand, counted)[0], counted)
-            top, bottom = (brief(self.weight(view, worlds, counted)) for worlds in (holds, counted))
-            result = brief(value_at(ev, mean(ev, view, holds, counted, self.world), self.world))
+            top, bottom = (short(self.weight(view, worlds, counted)) for worlds in (holds, counted))
+            result = short(value_at(ev, mean(ev, view, holds, counted, self.world), self.world))
             fraction = f"{_bracketed(top)} / {_bracketed(bottom)} = {result}"
             self.notes.append(
                 f"true in {amount(ev.space.count(holds))} of {amount(counting)}, by weight {fraction}"
@@ -217,9 +215,9 @@ class _Account:
                 "the chain that breaks it is too long to follow; raise the limit `links` to see it"
             )
             return
-        steps = f"{len(links):,} {'link' if len(links) == 1 else 'links'}"
+        steps = count_text(len(links), "link")
         self.notes.append(
-            f"a chain of {steps} leads to a world where `{self.subject}` is {brief(self.value)}:"
+            f"a chain of {steps} leads to a world where `{self.subject}` is {short(self.value)}:"
         )
         verb = "cannot rule out" if self.node.operator == "C" else "gives some probability to"
         for position, (agent, world) in enumerate(links):

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from pdel.display.snapshot import Cell, Snapshot, World
-from pdel.display.text import is_plottable, printable
-from pdel.display.witnesses import worlds_text
+from pdel.display.text import count_text, cut, is_plottable, printable, short, some
 from pdel.semantics.state import Family, member_name
 from pdel.values.kinds import is_exact, sort_key
-from pdel.values.text import brief, decimal, show
+from pdel.values.text import decimal, show
 
 NARRATOR = "narrator"
-# Okabe and Ito's colours, darkened where a name is to be read in them. A panel also has its agent's name.
-COLOURS = ("#0072b2", "#c85200", "#00805d", "#b0538a", "#8f6a00", "#2f8fc0")
+# Dark enough to read a name in, and apart under each kind of colour blindness.
+COLOURS = ("#0072b2", "#c85200", "#443366", "#aa5577", "#667744", "#552222")
 GREY = "#59636e"
 _LINES = 8  # on one card
 _WIDE = 30  # characters of a line
@@ -26,6 +26,10 @@ class Card(NamedTuple):
     lines: list[str]
     actual: bool  # only if some world is not
     rank: int
+
+    @property
+    def heading(self) -> str:
+        return self.name + f" · rank {self.rank}" * bool(self.rank)
 
 
 class Seat(NamedTuple):
@@ -50,11 +54,6 @@ class Board(NamedTuple):
     panels: list[Panel]
 
 
-def cut(text: str, width: int) -> str:
-    text = printable(text).replace("\n", " ")
-    return text if len(text) <= width else text[: width - 1] + "…"
-
-
 def chance_text(chance: Any) -> str:
     """Exact if that is short."""
     if not is_plottable(chance):
@@ -63,15 +62,19 @@ def chance_text(chance: Any) -> str:
 
 
 def _families(listing: Snapshot) -> dict[str, list[str]]:
-    """The members of each family that can go on one line of every card."""
+    """Each family, or run of its first members, that can go on one line of every card."""
     known, found = {*listing.variables, *listing.constants}, {}
     for name, held in listing.state.names.items():
-        if type(held) is Family and 1 < len(held.members) <= _WIDE // 2:
-            members = [member_name(name, index) for index in sorted(held.members, key=sort_key)]
-            if known.issuperset(members) and all(
-                len(_row(name, members, facts_of(listing, w))) <= _WIDE for w in listing.worlds
-            ):
-                found[name] = members
+        if type(held) is not Family:
+            continue
+        indexes = sorted(held.members, key=sort_key)
+        members = list(takewhile(known.__contains__, (member_name(name, index) for index in indexes)))
+        if not 1 < len(members) <= _WIDE // 2:
+            continue
+        first, last = (member_name("", indexes[end]) for end in (0, len(members) - 1))
+        label = name if len(members) == len(indexes) else f"{name}{first[:-1]}..{last[1:]}"
+        if all(len(_row(label, members, facts_of(listing, world))) <= _WIDE for world in listing.worlds):
+            found[label] = members
     return found
 
 
@@ -81,7 +84,7 @@ def facts_of(listing: Snapshot, world: World) -> dict[str, Any]:
 
 def _row(name: str, members: list[str], facts: dict[str, Any]) -> str:
     values = [facts[member] for member in members]
-    return f"{name} = " + " ".join(["FT"[value] if type(value) is bool else brief(value) for value in values])
+    return f"{name} = " + " ".join(["FT"[value] if type(value) is bool else short(value) for value in values])
 
 
 def _entries(names: Sequence[str], families: dict[str, list[str]]) -> list[str]:
@@ -94,11 +97,7 @@ def _line(name: str, families: dict[str, list[str]], facts: dict[str, Any]) -> s
     if name in families:
         return printable(_row(name, families[name], facts))
     label = cut(name if name.replace("_", "").isalnum() or name.endswith("]") else f"{name}:", _WIDE + 10)
-    return f"{label}{'' if label.endswith((':', '…')) else ' ='} {cut(brief(facts[name]), _WIDE - 6)}"
-
-
-def _some(texts: Sequence[str], most: int = 6) -> str:
-    return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" if len(texts) > most else "")
+    return f"{label}{'' if label.endswith((':', '…')) else ' ='} {cut(short(facts[name]), _WIDE - 6)}"
 
 
 def _panel(listing: Snapshot, name: str) -> Panel:
@@ -108,8 +107,7 @@ def _panel(listing: Snapshot, name: str) -> Panel:
     else:
         cells = listing.cells(name)
         colour = COLOURS[listing.agents.index(name) % len(COLOURS)]
-        kind = "view" if listing.projected else "cell"
-        remark = f"{len(cells):,} {kind}{'s' * (len(cells) > 1)}"
+        remark = count_text(len(cells), "view" if listing.projected else "cell")
         if not listing.complete:
             remark = "some of the views"
         elif sum(len(cell.worlds) for cell in cells) > max(_CARDS, len(listing.worlds)):
@@ -138,17 +136,17 @@ def board(listing: Snapshot, viewers: Sequence[str], unseen: int = 0) -> Board:
         facts = facts_of(listing, world)
         lines = [_line(name, families, facts) for name in varying[:_LINES]]
         cards.append(Card(f"w{number}", lines, world.actual and listing.narrowed, world.rank))
-    caption = [worlds_text(listing.size if listing.projected else len(cards))]
+    caption = [count_text(listing.size if listing.projected else len(cards), "world")]
     if listing.projected:
-        shown = _some([cut(name, _WIDE + 10) for name in varying])
+        shown = some([cut(name, _WIDE + 10) for name in varying], 6)
         caption[0] += f", grouped by {shown}" if shown else ", with too many values to tell apart here"
     if fixed:
         caption.append(
-            "in all of them: " + _some([_line(name, families, listing.constants) for name in fixed], 4)
+            "in all of them: " + some([_line(name, families, listing.constants) for name in fixed], 4)
         )
     hidden = [cut(name, _WIDE) for name in varying[_LINES:] + listing.omitted]
-    caption += ["not shown: " + _some(hidden, 3)] * bool(hidden)
-    caption += [f"{unseen:,} more {'agent' if unseen == 1 else 'agents'} not shown"] * bool(unseen)
+    caption += ["not shown: " + some(hidden, 3)] * bool(hidden)
+    caption += [f"{count_text(unseen, 'more agent')} not shown"] * bool(unseen)
     return Board(caption, cards, [_panel(listing, name) for name in viewers])
 
 

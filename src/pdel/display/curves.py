@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from pdel.display.sweeps import Result, Setting, by_query
+from pdel.display.text import cut
 from pdel.values.errors import PdelError
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
@@ -66,7 +67,7 @@ def _heights(group: list[Result]) -> tuple[str, list[dict[str, float]]]:
 def _panel(panel: Any, group: list[Result], along: str, ticks: list[Setting], others: list[str]) -> None:
     measured, heights = _heights(group)
     panel.set(xlabel=along, ylabel=measured)
-    panel.set_title(_cut(group[0].query, 70), fontsize=10)
+    panel.set_title(cut(group[0].query, 70), fontsize=10)
     if not heights:
         panel.text(0.5, 0.5, "depends on a parameter", ha="center", transform=panel.transAxes)
         return
@@ -78,7 +79,7 @@ def _panel(panel: Any, group: list[Result], along: str, ticks: list[Setting], ot
             panel.xaxis.set_major_locator(MaxNLocator(integer=True))
     else:
         places = {tick: position for position, tick in enumerate(ticks)}
-        panel.set_xticks(range(len(ticks)), [_cut(tick.text, 20) for tick in ticks], rotation=30, ha="right")
+        panel.set_xticks(range(len(ticks)), [cut(tick.text, 20) for tick in ticks], rotation=30, ha="right")
     turns = any(result.turn > 1 for result in group)
     curves: dict[tuple[str, ...], list[tuple[float, float]]] = {}
     for result, own in zip(group, heights, strict=True):
@@ -90,12 +91,8 @@ def _panel(panel: Any, group: list[Result], along: str, ticks: list[Setting], ot
         style = {"color": _COLOURS[n % len(_COLOURS)], "marker": _MARKERS[n % len(_MARKERS)], "markersize": 4}
         lines += panel.plot(*zip(*sorted(points), strict=True), **style)
     if len(curves) > 1 or any(next(iter(curves))):
-        labels = [_cut(", ".join(filter(None, key)), 36) for key in curves]
+        labels = [cut(", ".join(filter(None, key)), 36) for key in curves]
         title = f"{_LEGEND} of {len(lines)}" if len(lines) > _LEGEND else None
         place = {"loc": "center left", "bbox_to_anchor": (1, 0.5), "frameon": False, "fontsize": 8}
         panel.legend(lines[:_LEGEND], labels[:_LEGEND], title=title, **place)
     panel.grid(alpha=0.3)
-
-
-def _cut(text: str, width: int) -> str:
-    return text if len(text) <= width else text[: width - 1] + "…"

@@ -17,7 +17,7 @@ def _attributes(**given: object) -> str:
 
 def _card(board: Board, seat: Seat, name: str) -> str:
     card = board.cards[seat.card]
-    heading = card.name + (f" · rank {card.rank}" if card.rank else "") + " · actual" * card.actual
+    heading = card.heading + " · actual" * card.actual
     looks = _attributes(
         label="\n".join([heading, *card.lines, f"P = {seat.chance}"]),
         style="rounded,dashed" if seat.faint else "rounded,filled",
@@ -39,8 +39,7 @@ def _panel(board: Board, panel: Panel, prefix: str) -> list[str]:
         penwidth=2,
         peripheries=1,
     )
-    # From left to right, `dot` puts what comes first at the bottom.
-    for number, cell in reversed(list(enumerate(panel.cells))):
+    for number, cell in enumerate(panel.cells):
         names = [f"{prefix}_{number}_{board.cards[seat.card].name}" for seat in cell]
         lines += [f"  subgraph cluster_{prefix}_{number} {{", f"    graph [{outline}];"]
         for start in reversed(range(0, len(cell), _ACROSS)):
@@ -63,6 +62,7 @@ def space_dot(board: Board) -> str:
         f"node [{_attributes(shape='box', fontname='Courier', fontsize=12, fillcolor=PAPER)}];",
         'edge [style="invis"];',
     ]
+    # From left to right, `dot` puts the first of the outer clusters at the bottom.
     for number, panel in reversed(list(enumerate(board.panels))):
         lines += _panel(board, panel, f"a{number}")
     return _graph("worlds", lines)

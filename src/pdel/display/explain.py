@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pdel.display.accounts import account
 from pdel.display.looking import checked, looking
-from pdel.display.text import printable
-from pdel.display.witnesses import Witnesses, worlds_text
+from pdel.display.text import count_text, printable, short
+from pdel.display.witnesses import Witnesses
 from pdel.engines.space import Mask
 from pdel.semantics.evaluator import Argument, Evaluator
 from pdel.semantics.measures import lowest, viewpoint
@@ -22,7 +22,6 @@ from pdel.syntax.expressions import Attitude, Call, Expression, Index, Name, Sta
 from pdel.values.errors import PdelError
 from pdel.values.kinds import UNDEFINED, Agent
 from pdel.values.python import to_python
-from pdel.values.text import brief
 
 if TYPE_CHECKING:
     from pdel.scenario import Scenario
@@ -80,11 +79,9 @@ class Explanation:
 
     def lines(self) -> list[str]:
         held = f"  (with {self._held})" if self._held else ""
-        lines = [f"{abridged(self.formula, 100)}  is  {brief(self._constant, 100)}{held}"]
+        lines = [f"{abridged(self.formula, 100)}  is  {short(self._constant, 100)}{held}"]
         blocks = [part.lines() for part in self.parts]
-        blocks += [[f"… and {self.left_out:,} more {'parts' if self.left_out > 1 else 'part'}"]] * bool(
-            self.left_out
-        )
+        blocks += [[f"… and {count_text(self.left_out, 'more part')}"]] * bool(self.left_out)
         lines += [("│  " if blocks else "   ") + note for note in self.notes]
         for block in blocks:
             first, rest = ("└─ ", "   ") if block is blocks[-1] else ("├─ ", "│  ")
@@ -107,7 +104,7 @@ def _held(use: Use, world: Mask) -> str:
             shown = (
                 abridged(held.node, 30)
                 if type(held) is Argument
-                else brief(value_at(use.ev, held, world), 30)
+                else short(value_at(use.ev, held, world), 30)
             )
             found += [f"{name} = {shown}"] * (shown != name)
     return ", ".join(found)
@@ -195,10 +192,10 @@ def _choose_world(
     view = viewpoint(ev, None)
     counted = lowest(ev, view, view.worlds)
     if at is None:
-        among, kind = counted, "actual "
+        among, kind = counted, "actual world"
     else:
         claim = checked(scenario, at, claim=True)
-        among, kind = holding(ev, [claim], {}, True), "such "
+        among, kind = holding(ev, [claim], {}, True), "such world"
         if not ev.exists(among):
             raise PdelError(
                 f"there is no world where `{abridged(claim)}`", "name a world that is left", claim.place
@@ -210,7 +207,7 @@ def _choose_world(
     world = witnesses.first(
         next(part for each in (missing, false, True) if ev.exists(part := ev.both(preferred, each)))
     )
-    remarks = [f"one of {worlds_text(size, kind)}"] if (size := ev.space.count(among)) > 1 else []
+    remarks = [f"one of {count_text(size, kind)}"] if (size := ev.space.count(among)) > 1 else []
     remarks += [] if ev.within(world, view.worlds) else ["not actual"]
     if not witnesses.variables and ev.space.count(True) == 1:
         return world, "In the only world:"

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from pdel.display.snapshot import Chosen, Snapshot, snapshot
-from pdel.display.witnesses import worlds_text
-from pdel.values.distribution import Distribution
+from pdel.display.looking import Chosen
+from pdel.display.snapshot import Snapshot, snapshot
+from pdel.display.text import count_text, unwrapped
 from pdel.values.errors import PdelError
-from pdel.values.kinds import UNDEFINED, identity
+from pdel.values.kinds import UNDEFINED, identities
 from pdel.values.limits import limits
 from pdel.values.python import to_python
 
@@ -18,23 +18,28 @@ if TYPE_CHECKING:
     from pdel.answers import Answer
     from pdel.scenario import Scenario
 
+_REMEDY = 'project the worlds on a few variables, as in `on="X, Y"`'
+
+
+def _check_edges(edges: int) -> None:
+    if edges > limits.exported:
+        cause = f"the graph has {count_text(edges, 'edge')} or more, too many to export"
+        raise limits.exceeded("exported", cause, _REMEDY)
+
 
 def _listing(scenario: Scenario, on: Chosen) -> Snapshot:
     """All the worlds, or the projection that was asked for: an export never leaves anything out unasked."""
     size = scenario.state.space.count(True)
     if on or size <= limits.exported:
         return snapshot(scenario, on, limits.exported)
-    remedy = 'project them on a few variables, as in `on="X, Y"`'
-    raise limits.exceeded("exported", f"there are {worlds_text(size)}, too many to export", remedy)
+    raise limits.exceeded("exported", f"there are {count_text(size, 'world')}, too many to export", _REMEDY)
 
 
-def _converted(values: Iterable[Any]) -> list[Any]:
+def _converted(values: Sequence[Any]) -> list[Any]:
     """As Python's values. Few are different, and a symbolic one is slow to convert."""
-    known: dict[Any, Any] = {}
-    return [
-        known[key] if (key := identity(value)) in known else known.setdefault(key, to_python(value))
-        for value in values
-    ]
+    keys = identities(values)
+    known = {key: to_python(value) for key, value in dict(zip(keys, values, strict=True)).items()}
+    return [known[key] for key in keys]
 
 
 def _facts(listing: Snapshot) -> dict[str, list[Any]]:
@@ -44,7 +49,7 @@ def _facts(listing: Snapshot) -> dict[str, list[Any]]:
     if listing.projected:
         return facts
     facts |= {name: [to_python(value)] * len(listing.worlds) for name, value in listing.constants.items()}
-    return {name: facts[name] for name, _ in listing.state.variables()}
+    return {name: facts[name] for name, _ in listing.state.variables() if name in facts}
 
 
 def kripke(scenario: Scenario, on: Chosen = None) -> Any:
@@ -56,19 +61,19 @@ def kripke(scenario: Scenario, on: Chosen = None) -> Any:
     """
     import networkx
 
+    if not on:  # each world has an edge to itself for each agent
+        _check_edges(scenario.state.space.count(True) * len(scenario.state.cells))
     listing = _listing(scenario, on)
     if not listing.complete:
-        cause = f"there are {worlds_text(listing.size)}, too many to find every link between them"
+        cause = f"there are {count_text(listing.size, 'world')}, too many to find every link between them"
         raise PdelError(cause, "export a smaller case of the scenario, or only its `worlds(on=…)`")
     cells, edges = [], 0
     for agent in listing.agents:
         cells += [(str(agent), cell) for cell in listing.cells(agent)]
         edges += sum(len(cell.worlds) ** 2 for cell in listing.cells(agent))
-        if edges > limits.exported:
-            remedy = 'project the worlds on a few variables, as in `on="X, Y"`'
-            raise limits.exceeded("exported", f"the graph has {edges:,} edges or more", remedy)
+        _check_edges(edges)
     graph = networkx.MultiDiGraph(agents=list(map(str, listing.agents)))
-    facts, chances = _facts(listing), _converted(world.probability for world in listing.worlds)
+    facts, chances = _facts(listing), _converted([world.probability for world in listing.worlds])
     for node, world in enumerate(listing.worlds):
         values = {name: column[node] for name, column in facts.items()}
         graph.add_node(node, values=values, actual=world.actual, rank=world.rank, probability=chances[node])
@@ -108,7 +113,7 @@ def worlds_frame(scenario: Scenario, on: Chosen = None) -> Any:
 
     add("actual", [world.actual for world in worlds])
     add("rank", [world.rank for world in worlds])
-    add("probability", _converted(world.probability for world in worlds))
+    add("probability", _converted([world.probability for world in worlds]))
     for agent in [] if listing.projected else listing.agents:
         numbers, chances = [0] * len(worlds), [0] * len(worlds)
         for number, cell in enumerate(listing.cells(agent)):
@@ -121,9 +126,7 @@ def worlds_frame(scenario: Scenario, on: Chosen = None) -> Any:
 
 def answer_frame(answer: Answer) -> Any:
     """A row for each `value`, with its `probability`. An answer that is one distribution gives that."""
-    chances = answer.distribution
-    if len(chances) == 1 and isinstance(only := next(iter(chances)), Distribution):
-        chances = only
+    chances = unwrapped(answer.distribution)
     return _frame({"value": list(chances), "probability": list(chances.values())})
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from gmpy2 import mpfr
 
-from pdel.display.text import is_plottable, listed, printable, value_text
+from pdel.display.text import count_text, is_plottable, listed, printable, some, value_text
 from pdel.values.distribution import Distribution
 from pdel.values.errors import PdelError
 from pdel.values.python import from_python
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from pdel.scenario import Scenario
 
 _ROWS = 100
+_NAMES = 6
 _LEFT = 'style="text-align:left"'
 
 
@@ -63,6 +64,16 @@ def answer_html(answer: Answer) -> str:
     ]
     notes = [f"<div>{_code(note)}</div>" for note in answer.notes]
     return f"<div>{_code(answer.text)}: {''.join(cases + notes)}</div>"
+
+
+def scenario_text(scenario: Scenario) -> str:
+    state, *others = scenario.history.states
+    parts = [count_text(state.space.count(True), "world")]
+    if others:
+        parts[0] += f" in the first of {len(others) + 1} ranges of its parameters"
+    for noun, names in ("agents", list(state.cells)), ("variables", [name for name, _ in state.variables()]):
+        parts += [f"{noun} {some(names, _NAMES)}"] * bool(names)
+    return printable(f"<Scenario: {'; '.join(parts)}>")
 
 
 def scenario_svg(scenario: Scenario) -> str | None:

@@ -5,23 +5,21 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pdel.display import dot, svg, tikz
-from pdel.display.boards import NARRATOR, board, cut
+from pdel.display.boards import NARRATOR, board
 from pdel.display.drawings import Drawing
-from pdel.display.looking import checked
-from pdel.display.snapshot import Chosen, formulas_of, glance
+from pdel.display.looking import Chosen, checked, trees_of
+from pdel.display.snapshot import formulas_of, glance
 from pdel.display.spaces import space_drawing
+from pdel.display.text import cut
 from pdel.display.trees import tree_drawing, typed_tree
+from pdel.scenario import Scenario, parse
 from pdel.semantics.clauses.modal import flatten
-from pdel.syntax.expressions import Expression, ListOf
+from pdel.syntax.expressions import Expression
 from pdel.values.errors import PdelError
 from pdel.values.files import write_whole
 from pdel.values.limits import deep_recursion
-
-if TYPE_CHECKING:
-    from pdel.scenario import Scenario
 
 Viewers = str | Sequence[str] | None
 _FORMATS = {".svg": "svg", ".dot": "dot", ".gv": "dot", ".tex": "tex", ".tikz": "tikz", ".html": "html"}
@@ -47,7 +45,7 @@ class Picture:
 
     def tex(self) -> str:
         """A whole LaTeX document."""
-        return tikz.document(self.tikz())
+        return tikz.document(self._drawing)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the format that the file's name ends in."""
@@ -72,18 +70,14 @@ def format_of(path: str | os.PathLike[str]) -> str:
 
 def viewers_of(scenario: Scenario, agents: Viewers) -> list[str] | None:
     """The chosen agents by their names, in which a family stands for its members."""
-    from pdel.scenario import parse
-
     known = scenario.state.cells
     found: list[str] = []
-    for each in [agents] if isinstance(agents, str) else agents or ():
-        listed = parse(f"[{each}]")
-        for node in listed.members if type(listed) is ListOf else [listed]:
-            named = [NARRATOR] if str(node) == NARRATOR else flatten(tuple(scenario.distribution(node)))
-            if not named or not all(name in known or name == NARRATOR for name in named):
-                hint = f"choose among {', '.join([*list(known)[:12], NARRATOR])}"
-                raise PdelError(f"`{node}` is not an agent", hint, node.place)
-            found += named
+    for node in trees_of(agents):
+        named = [NARRATOR] if str(node) == NARRATOR else flatten(tuple(scenario.distribution(node)))
+        if not named or not all(name in known or name == NARRATOR for name in named):
+            hint = f"choose among {', '.join([*list(known)[:12], NARRATOR])}"
+            raise PdelError(f"`{node}` is not an agent", hint, node.place)
+        found += named
     return list(dict.fromkeys(found)) or None
 
 
@@ -102,8 +96,6 @@ def picture(scenario: Scenario, *, on: Chosen = None, agents: Viewers = None) ->
 
 def tree(formula: str | Expression, scenario: Scenario | None = None) -> Picture:
     """The formula's typed tree. With a scenario, it is checked, and its names have their types from there."""
-    from pdel.scenario import parse
-
     node = parse(formula) if isinstance(formula, str) else formula
     with deep_recursion():
         root = typed_tree(node) if scenario is None else typed_tree(checked(scenario, node), scenario.scope)

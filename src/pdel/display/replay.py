@@ -11,27 +11,28 @@ from string import Template
 from typing import TYPE_CHECKING, Any
 
 from pdel.answers import Answer
-from pdel.display.boards import NARRATOR, Card, board, cut, facts_of, legend
+from pdel.display.boards import NARRATOR, Card, board, facts_of, legend
 from pdel.display.looking import SWEPT, looking
 from pdel.display.snapshot import Snapshot, glance
-from pdel.display.text import answer_text, printable
+from pdel.display.text import answer_text, cut, printable, short
+from pdel.semantics import checker
 from pdel.semantics.history import History
+from pdel.semantics.mentions import mentions
 from pdel.semantics.script import Script
 from pdel.semantics.state import Scope, State
 from pdel.syntax import statements as st
-from pdel.syntax.expressions import Expression
+from pdel.syntax.expressions import Comprehension, Expression, Fix
 from pdel.syntax.printer import heading
 from pdel.values.errors import LimitExceeded, PdelError, Source
 from pdel.values.kinds import identity
 from pdel.values.limits import deep_recursion, limits
 from pdel.values.symbolic import Undecided
-from pdel.values.text import brief
 
 if TYPE_CHECKING:
     from pdel.scenario import Scenario
 
 _INSIDE = 100  # steps shown inside one top-level statement
-_INSIDE_LARGE = 12  # and once the worlds are too many to list
+_INSIDE_LARGE = 12  # and past `_SURVEYED` worlds
 _AGENTS = 8  # unless they are chosen
 _QUERIES = 24  # whose values are given at one step
 _SURVEYED = 2**12  # worlds up to which they are; beyond, only that of the step itself
@@ -47,7 +48,7 @@ def _queries(statements: Sequence[st.Statement]) -> Iterator[Expression]:
 
 
 def _context(scope: Scope) -> str:
-    return ", ".join(f"{name} = {brief(value, 30)}" for name, value in scope.items())
+    return ", ".join(f"{name} = {short(value, 30)}" for name, value in scope.items())
 
 
 class _Recorder(Script):
@@ -64,6 +65,9 @@ class _Recorder(Script):
         self.viewers = viewers
         self.answers: Iterator[Answer] = iter(scenario.answers)
         self.queries = list(dict.fromkeys(_queries(scenario.statements)))
+        self.positions = {query: position for position, query in enumerate(self.queries)}
+        self.latest = 0  # the position of the last one that ran
+        self.declared = history.states[0].names.keys()  # by the end
         self.abandoned: set[Expression] = set()  # queries that ran into a limit
         self.sources: dict[Source, int] = {}  # the position of each one's first line
         self.lines: list[str] = []
@@ -98,7 +102,7 @@ class _Recorder(Script):
                 self.note(statement, scope, "nothing in it runs")
 
     def _allowance(self) -> int:
-        return _INSIDE_LARGE if self.listing and self.listing.size > SWEPT else _INSIDE
+        return _INSIDE_LARGE if self.listing and self.listing.size > _SURVEYED else _INSIDE
 
     def _result(self, statement: st.Ask | st.Assert, scope: Scope) -> str:
         if isinstance(statement, st.Ask):
@@ -193,8 +197,10 @@ class _Recorder(Script):
         assert listing is not None
         if listing.size > SWEPT:
             return []
-        middle = self.queries.index(own[0]) if own else 0
-        nearby = self.queries[max(0, middle - _QUERIES // 2) :][:_QUERIES]
+        if own:
+            self.latest = self.positions[own[0]]
+        first = max(0, self.latest - _QUERIES // 2)
+        nearby = self.queries[first : first + _QUERIES]
         found = []
         for query in nearby if listing.size <= _SURVEYED else own:
             key = query, _context(scope)
@@ -205,6 +211,8 @@ class _Recorder(Script):
         return found
 
     def _value(self, listing: Snapshot, query: Expression, scope: Scope) -> list[str] | None:
+        if any(name in self.declared and name not in self.state.names for name in _free(query, scope)):
+            return None  # as below, but without the search for a name that was meant
         try:
             with looking(self.state, self.session) as ev:
                 found = listing.values(ev, ev.value(query, scope, True))
@@ -213,8 +221,14 @@ class _Recorder(Script):
                 self.abandoned.add(query)
             return None
         return [
-            cut(" or ".join(map(brief, values[:6])) + " or …" * (len(values) > 6), 200) for values in found
+            cut(" or ".join(map(short, values[:6])) + " or …" * (len(values) > 6), 200) for values in found
         ]
+
+
+def _free(query: Expression, scope: Scope) -> frozenset[str]:
+    """Names that the query certainly does not bind itself."""
+    binds = any(isinstance(node, Comprehension | Fix) for node in query.walk())
+    return frozenset() if binds else mentions(query).names.difference(scope)
 
 
 def _looks_the_same(a: State, b: State) -> bool:
@@ -253,9 +267,8 @@ def recording(
         raise PdelError("the scenario has no statements to replay", "run some first")
     recorder = _Recorder(scenario, formulas, viewers)
     # As in the first run, a model may call those that are defined further down.
-    for statement in reversed(scenario.statements):
-        if type(statement) is st.Model:
-            recorder.state = recorder.state.bind(statement.name, (), statement)
+    for model in checker.models_ahead(scenario.statements, checker.Scope()):
+        recorder.state = recorder.state.bind(model.name, (), model)
     with deep_recursion():
         recorder.run(scenario.statements, {})
     title = next((PurePath(source.name).name for source in recorder.sources), "scenario").strip("<>")

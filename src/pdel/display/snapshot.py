@@ -6,25 +6,28 @@ from collections.abc import Iterator, Mapping, Sequence
 from operator import getitem
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pdel.display.looking import SWEPT, Classes, checked, differs, looking, whole
+from pdel.display.looking import SWEPT, Chosen, Classes, checked, looking, trees_of, varying, whole
+from pdel.display.text import is_plottable
 from pdel.engines.space import Mask, Partition, Term
-from pdel.semantics.clauses.modal import distribution
+from pdel.semantics.clauses.modal import distribution, mean
 from pdel.semantics.evaluator import Evaluator
-from pdel.semantics.measures import lowest, viewpoint
+from pdel.semantics.measures import Viewpoint, lowest, viewpoint
 from pdel.semantics.partial import Value
 from pdel.semantics.script import Session
 from pdel.semantics.state import NARRATOR, Family, State, member_name
 from pdel.semantics.worlds import value_at
-from pdel.syntax.expressions import Expression, ListOf, Name
+from pdel.syntax.expressions import Expression, Name
+from pdel.values.distribution import Distribution
 from pdel.values.errors import PdelError, did_you_mean
-from pdel.values.kinds import Agent, identity, sort_key
+from pdel.values.kinds import Agent, identity, kind_of, sort_key
 from pdel.values.limits import limits
+from pdel.values.text import show
 
 if TYPE_CHECKING:
     from pdel.scenario import Scenario
 
-Chosen = str | Sequence[str | Expression] | None
 _GROUPS = 16  # of a projection that nobody asked for, in a picture
+_COMPARED = 64  # groups of a projection up to which cells are compared one group at a time
 _TRIES = 8  # variables that may turn out not to fit before a projection is left as it is
 
 
@@ -63,15 +66,13 @@ class Snapshot:
         with looking(state, session) as ev:
             self.size: int = ev.space.count(True)  # of the whole space
             self.narrowed = not ev.within(True, state.actual)  # whether some world is not actual
-            varying: dict[str, Value] = {}
+            differing = varying(ev)
             for name, value in state.variables():
-                if differs(ev, value):
-                    varying[name] = value
-                else:
-                    self.constants[name] = value_at(ev, value, True)
-            shown = self._fitting(ev, varying) if formulas is None else self._chosen(ev, formulas)
+                if name not in differing and not _is_parameter(name, constant := value_at(ev, value, True)):
+                    self.constants[name] = constant
+            shown = self._fitting(ev, differing) if formulas is None else self._chosen(ev, formulas)
             self.variables = list(shown)
-            self.omitted = [name for name in varying if name not in shown]
+            self.omitted = [name for name in differing if name not in shown]
             terms = [whole(ev, value) for value in shown.values()]
             marks = None if self.omitted or formulas is not None else self._marks(ev, terms)
             self.projected = marks is None
@@ -82,10 +83,10 @@ class Snapshot:
         """Whether `cells` gives every cell. If not, it gives enough of them to cover the worlds."""
         return not self.projected or self.size <= SWEPT
 
-    def _fitting(self, ev: Evaluator, varying: dict[str, Value]) -> dict[str, Value]:
+    def _fitting(self, ev: Evaluator, differing: dict[str, Value]) -> dict[str, Value]:
         classes, misses = Classes(ev, self.most), 0
         kept: dict[str, Value] = {}
-        for name, value in varying.items():
+        for name, value in differing.items():
             if classes.split(value):
                 kept[name] = value
             elif (misses := misses + 1) == _TRIES or 2 * classes.count > self.most:
@@ -166,6 +167,9 @@ class Snapshot:
         """The positions in each cell, with the posterior there."""
         view, position = viewpoint(ev, agent), self._position
         counted = lowest(ev, view, True)
+        if self.complete and self.projected and len(self.worlds) <= _COMPARED:
+            yield from self._views(ev, view, counted)
+            return
         if self.complete:
             posterior = distribution(ev, view, position, counted, True)
             if self.projected:  # rounding must not make two views of one
@@ -184,12 +188,26 @@ class Snapshot:
                 covered.update(members)
                 yield members, ev.values(distribution(ev, view, position, counted, world), world)[0]
 
+    def _views(self, ev: Evaluator, view: Viewpoint, counted: Mask) -> Iterator[tuple[Any, ...]]:
+        """A column for each group lets the engine find the cells that look alike, without listing each."""
+        groups = [ev.equal_to(self._position, each, True) for each in range(len(self.worlds))]
+        chances = [ev.unify(mean(ev, view, group, counted, True), True, symbolic=False) for group in groups]
+        present = [False if counted is True else ev.touch(view.cells, group) for group in groups]
+        for row in ev.distinct([*chances, *present], True):
+            posterior = {each: chance for each, chance in enumerate(row[: len(groups)]) if chance != 0}
+            members = [each for each, there in enumerate(row[len(groups) :]) if there or each in posterior]
+            yield members, Distribution(posterior)
+
     def values(self, ev: Evaluator, value: Value) -> list[list[Any]]:
         """For each listed world its value, or in a projection all the values that it has there."""
         found: list[list[Any]] = [[] for _ in self.worlds]
         for position, each in sorted(ev.distinct([self._position, whole(ev, value)], True), key=sort_key):
             found[position].append(each)
         return found
+
+
+def _is_parameter(name: str, value: Any) -> bool:
+    return kind_of(value) == "number" and not is_plottable(value) and show(value) == name
 
 
 def _places(ev: Evaluator, term: Term, order: list[Any]) -> Term:
@@ -205,14 +223,8 @@ def _each_cell(ev: Evaluator, cells: Partition) -> Iterator[Mask]:
 
 
 def formulas_of(scenario: Scenario, on: Chosen) -> list[Expression] | None:
-    """What to project on, as checked trees. One text may hold several, with commas between them."""
-    from pdel.scenario import parse
-
-    nodes: list[Expression] = []
-    for each in [on] if isinstance(on, str) else on or ():
-        listed = parse(f"[{each}]") if isinstance(each, str) else each
-        nodes += listed.members if isinstance(each, str) and type(listed) is ListOf else [listed]
-    return [checked(scenario, node) for node in nodes] or None
+    """What to project on, as checked trees."""
+    return [checked(scenario, node) for node in trees_of(on)] or None
 
 
 def snapshot(scenario: Scenario, on: Chosen = None, most: int = 64) -> Snapshot:

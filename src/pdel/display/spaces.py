@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import ceil, inf
 from typing import NamedTuple
 
-from pdel.display.boards import Board, Card, Panel, Seat, legend
+from pdel.display.boards import Board, Panel, Seat, legend
 from pdel.display.drawings import INK, MUTED, PALE, PAPER, RULE, Box, Drawing, Shape, Text, star, tint
 
 _MARGIN = 20
@@ -45,10 +45,6 @@ def _pack(panel: Panel, across: int) -> list[_Spot]:
     return spots
 
 
-def _name(card: Card) -> str:
-    return card.name + (f" · rank {card.rank}" if card.rank else "")
-
-
 def _heading(panel: Panel, x: float, y: float) -> list[Text]:
     name = Text(x + 2, y + 16, panel.name, 16, panel.colour, bold=True)
     return [name, Text(name.x + name.width + 8, name.y, panel.remark, 12, MUTED)]
@@ -60,7 +56,7 @@ class _Layout:
         seats = [seat for panel in board.panels for cell in panel.cells for seat in cell]
         self.label = max(Text(0, 0, seat.chance, code=True).width for seat in seats)
         widths = [Text(0, 0, line, code=True).width for card in board.cards for line in card.lines]
-        widths += [Text(0, 0, _name(card), 11).width + 18 for card in board.cards]
+        widths += [Text(0, 0, card.heading, 11).width + 18 for card in board.cards]
         self.width = ceil(max(*widths, self.label + 36, 64)) + 2 * _INSET
         self.height = 50 + _LINE * len(board.cards[0].lines)
         self.step = self.width + 2 * _PAD + _GAP, self.height + 2 * _PAD + _GAP
@@ -99,7 +95,7 @@ class _Layout:
         left, right, bottom = x + _INSET, x + self.width - _INSET, y + self.height - 10
         shapes: list[Shape] = [
             Box(x, y, self.width, self.height, 6, fill, edge, 1.6 if card.actual else 1, seat.faint),
-            Text(left, y + 17, _name(card), 11, PALE if seat.faint else MUTED),
+            Text(left, y + 17, card.heading, 11, PALE if seat.faint else MUTED),
             *[
                 Text(left, y + 36 + _LINE * at, line, 13, ink, code=True)
                 for at, line in enumerate(card.lines)

@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from gmpy2 import mpq
 
 from pdel.display.records import answer_json
-from pdel.display.text import columns, is_plottable, listed, printable
-from pdel.values.distribution import Distribution
+from pdel.display.text import columns, is_plottable, listed, printable, unwrapped
 from pdel.values.text import decimal, show
 
 if TYPE_CHECKING:
@@ -58,10 +57,10 @@ class Result(NamedTuple):
 def result_of(point: Mapping[str, Setting], answer: Answer, turn: int) -> Result:
     rows = []
     for region, chances in answer.findings:
-        if len(chances) == 1 and isinstance(only := next(iter(chances)), Distribution):
-            chances = only
         when = "" if region is None else str(region)
-        rows += [Row(when, Setting.of(show(v), v), Setting.of(show(p), p)) for v, p in listed(chances)]
+        rows += [
+            Row(when, Setting.of(show(v), v), Setting.of(show(p), p)) for v, p in listed(unwrapped(chances))
+        ]
     record = answer_json(answer, set=dumps({name: setting.text for name, setting in point.items()}))
     notes = [printable(note) for note in answer.notes]
     return Result(point, answer.line or 0, printable(answer.text), turn, rows, notes, record)

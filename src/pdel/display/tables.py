@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from pdel.display.snapshot import Snapshot
-from pdel.display.text import columns, count_text, printable, value_text
-from pdel.values.text import brief
+from pdel.display.text import columns, count_text, printable, short, some, value_text
 
 _NAMES = 8  # in a list of variables
 _CELLS = 64
@@ -16,10 +15,10 @@ def worlds_text(view: Snapshot) -> str:
     rows = [[*view.variables, "probability", *["rank"] * ranked, *["actual"] * view.narrowed]]
     for world in view.worlds:
         marks = [str(world.rank)] * ranked + ["yes" if world.actual else "no"] * view.narrowed
-        rows.append([*map(brief, world.values), value_text(world.probability), *marks])
-    constants = [f"{name} = {brief(value, 30)}" for name, value in view.constants.items()]
+        rows.append([*map(short, world.values), value_text(world.probability), *marks])
+    constants = [f"{name} = {short(value, 30)}" for name, value in view.constants.items()]
     lines = [count_text(view.size, "world") + _projection(view), *_table(rows)]
-    lines += [f"in every world: {_some(constants)}"] * bool(constants)
+    lines += [f"in every world: {some(constants, _NAMES)}"] * bool(constants)
     return printable("\n".join(lines + _left_out(view, ":worlds X, Y")))
 
 
@@ -33,7 +32,7 @@ def cells_text(view: Snapshot, agent: str) -> str:
             rows.append(
                 [
                     str(number) * (position == cell.worlds[0]),
-                    *map(brief, world.values),
+                    *map(short, world.values),
                     "0 (unsuspected)" if chance is None else value_text(chance),
                     *["yes" if world.actual else "no"] * view.narrowed,
                 ]
@@ -53,12 +52,8 @@ def _table(rows: list[list[str]]) -> list[str]:
 
 
 def _projection(view: Snapshot) -> str:
-    return f", projected on {_some(view.variables) or 'no variable'}" if view.projected else ""
+    return f", projected on {some(view.variables, _NAMES) or 'no variable'}" if view.projected else ""
 
 
 def _left_out(view: Snapshot, example: str) -> list[str]:
-    return [f"left out: {_some(view.omitted)} (choose with `{example}`)"] * bool(view.omitted)
-
-
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:_NAMES]) + f" and {len(names) - _NAMES:,} more" * (len(names) > _NAMES)
+    return [f"left out: {some(view.omitted, _NAMES)} (choose with `{example}`)"] * bool(view.omitted)

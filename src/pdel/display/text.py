@@ -13,7 +13,7 @@ from gmpy2 import mpfr, mpq
 
 from pdel.values.distribution import Distribution
 from pdel.values.kinds import sort_key
-from pdel.values.text import decimal, show
+from pdel.values.text import brief, decimal, show
 
 if TYPE_CHECKING:
     from pdel.answers import Answer
@@ -39,13 +39,41 @@ def value_text(value: Any) -> str:
     return f"{value} ({decimal(value)})" if type(value) is mpq else printable(show(value))
 
 
+def short(value: Any, width: int = 60) -> str:
+    """A value in so many characters. A longer number is rounded, as its first digits would mislead."""
+    if is_plottable(value) and len(show(value)) > width:
+        return f"≈{decimal(value)}"
+    return brief(value, width)
+
+
+def cut(text: str, width: int) -> str:
+    """As one printable line of at most so many characters."""
+    text = printable(text).replace("\n", " ")
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def amount(number: int) -> str:
+    if number < 10**12:
+        return f"{number:,}"
+    return f"2^{number.bit_length() - 1}" if number.bit_count() == 1 else f"about {decimal(number, 3)}"
+
+
 def count_text(count: int, noun: str) -> str:
-    number = f"{count:,}" if count < 10**15 else f"about {decimal(count, 3)}"
-    return f"{number} {noun}{'s' * (count != 1)}"
+    return f"{amount(count)} {noun}{'s' * (count != 1)}"
+
+
+def some(texts: Sequence[str], most: int) -> str:
+    return ", ".join(texts[:most]) + f" and {len(texts) - most:,} more" * (len(texts) > most)
 
 
 def is_plottable(value: Any) -> bool:
     return type(value) in (int, mpq, mpfr)
+
+
+def unwrapped(chances: Distribution[Any]) -> Distribution[Any]:
+    """An answer whose one value is a distribution is shown as that distribution."""
+    only = next(iter(chances))
+    return only if len(chances) == 1 and isinstance(only, Distribution) else chances
 
 
 def listed(chances: Distribution[Any], most: int | None = None) -> list[tuple[Any, Any]]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
+from math import ceil
 
 from pdel.display.drawings import SUBSCRIPT, Box, Circle, Drawing, Path, Shape, Text, rounded
 
@@ -79,9 +80,13 @@ def _shape(shape: Shape, unit: float) -> str:
     return f"\\path[{', '.join(paint)}] {outline};"
 
 
+def _unit(drawing: Drawing) -> float:
+    return min(_POINT, _LARGEST / max(drawing.width, drawing.height))
+
+
 def tikz(drawing: Drawing) -> str:
     """A `tikzpicture`, for a document that loads `tikz` and uses the font encoding T1 or Unicode."""
-    unit = min(_POINT, _LARGEST / max(drawing.width, drawing.height))
+    unit = _unit(drawing)
     used = {getattr(shape, part, None) for shape in drawing.shapes for part in ("fill", "stroke", "colour")}
     lines = [
         f"\\begin{{tikzpicture}}[x={unit:.4g}pt, y=-{unit:.4g}pt, inner sep=0pt]",
@@ -98,8 +103,16 @@ def tikz(drawing: Drawing) -> str:
     return "\n".join(lines) + "\n"
 
 
-def document(picture: str) -> str:
-    return (
-        "\\documentclass[tikz]{standalone}\n\\ifdefined\\Umathchar\\else\\usepackage[T1]{fontenc}\\fi\n"
-        f"\\usepackage{{lmodern}}\n\\begin{{document}}\n{picture}\\end{{document}}\n"
-    )
+def document(drawing: Drawing) -> str:
+    """One page of the picture's size. The class `standalone` would do, but small installations lack it."""
+    width, height = (ceil(side * _unit(drawing)) + 1 for side in (drawing.width, drawing.height))
+    lines = [
+        r"\documentclass{article}",
+        r"\ifdefined\Umathchar\else\usepackage[T1]{fontenc}\fi",
+        r"\usepackage{lmodern,tikz}",
+        rf"\usepackage[papersize={{{width}pt,{height}pt}}, margin=0pt]{{geometry}}",
+        r"\pagestyle{empty}",
+        r"\begin{document}\noindent",
+        tikz(drawing) + r"\end{document}",
+    ]
+    return "\n".join(lines) + "\n"

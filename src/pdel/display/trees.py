@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from math import ceil
 
-from pdel.display.boards import COLOURS, cut
+from pdel.display.boards import COLOURS
 from pdel.display.drawings import INK, MUTED, Box, Circle, Drawing, Path, Shape, Text, tint
+from pdel.display.text import cut
 from pdel.semantics.checker.expressions import Context
 from pdel.semantics.checker.scope import Scope, Script
 from pdel.semantics.checker.statements import Checker
@@ -133,6 +134,18 @@ def _opened(node: Node, claim: bool) -> tuple[str, str, list[_Part]]:
     return signs_of[type(node)] if parts else str(node), "", parts
 
 
+def _is_claim(node: Node) -> bool:
+    """Whether its form alone makes it a proposition."""
+    match node:
+        case ex.Fix(body=body) | ex.AfterAnnouncement(body=body) | ex.AfterTell(body=body):
+            return _is_claim(body)
+        case ex.Conditional(_, then, otherwise):
+            return _is_claim(then) or _is_claim(otherwise)
+        case ex.Call(function):
+            return function in ("all", "any", "defined")
+    return isinstance(node, ex.Proposition)
+
+
 def typed_tree(formula: ex.Expression, scope: Scope | None = None) -> Branch:
     """Without a scope, a name is a proposition only where nothing else could stand."""
     typist = _Typist()
@@ -143,8 +156,7 @@ def typed_tree(formula: ex.Expression, scope: Scope | None = None) -> Branch:
     planned = 1
     while pending:
         parent, (node, role, claim) = pending.popleft()
-        claim = claim or isinstance(node, ex.Proposition) or id(node) in typist.propositions
-        claim = claim or (type(node) is ex.Call and node.function in ("all", "any", "defined"))
+        claim = claim or id(node) in typist.propositions or _is_claim(node)
         label, subscript, parts = _opened(node, claim)
         if len(parts) > _BRANCHES:
             parts[_BRANCHES - 1 :] = [(ex.Name("…"), f"{len(parts) - _BRANCHES + 1:,} more", parts[-1][2])]

@@ -4,32 +4,22 @@ from __future__ import annotations
 
 from typing import Any
 
-from pdel.display.looking import SWEPT, differs, whole
+from pdel.display.looking import SWEPT, varying, whole
+from pdel.display.text import short
 from pdel.engines.space import Mask
 from pdel.semantics.evaluator import Evaluator
 from pdel.semantics.state import COMMON
 from pdel.semantics.worlds import value_at
 from pdel.values.kinds import identity, sort_key
-from pdel.values.text import brief, decimal
 
 _NAMED = 6  # variables that a world is named by
 _ORDERED = 24  # variables that decide which world comes first
 
 
-def amount(number: int) -> str:
-    if number < 10**12:
-        return f"{number:,}"
-    return f"2^{number.bit_length() - 1}" if number.bit_count() == 1 else f"about {decimal(number, 3)}"
-
-
-def worlds_text(number: int, kind: str = "") -> str:
-    return f"{amount(number)} {kind}{'world' if number == 1 else 'worlds'}"
-
-
 class Witnesses:
     def __init__(self, ev: Evaluator) -> None:
         self.ev = ev
-        self.variables = {name: value for name, value in ev.state.variables() if differs(ev, value)}
+        self.variables = varying(ev)
         self.small = ev.space.count(True) <= SWEPT
 
     def first(self, among: Mask) -> Mask:
@@ -61,7 +51,7 @@ class Witnesses:
             rest = ["the rest as before" if names else "all is as before"]
         if len(names) > _NAMED:
             rest = [f"and {len(names) - _NAMED:,} more"]
-        facts = [f"{name} = {brief(self._at(name, world), 30)}" for name in names[:_NAMED]]
+        facts = [f"{name} = {short(self._at(name, world), 30)}" for name in names[:_NAMED]]
         rank = value_at(ev, ev.state.measures[COMMON].rank, world)
         return (", ".join(facts + rest) or "no variable differs") + (f" (rank {rank})" if rank else "")
 

@@ -58,6 +58,11 @@ class Distribution(Mapping[V, Any]):
     def __repr__(self) -> str:
         return f"Distribution({self._weights!r})"
 
+    def _repr_html_(self) -> str:
+        from pdel.display.notebook import distribution_html
+
+        return distribution_html(self)
+
     def weight(self, value: V) -> Any:
         """The weight of a value, which is 0 if it is left out."""
         return self._weights.get(value, 0)
