@@ -166,6 +166,11 @@ for i in 1..2:
     assert "junk" not in saved
 
 
+def test_a_saved_model_may_have_the_name_of_a_forgotten_variable(pdel):
+    pdel(input=DIE + "E(X)\nforget X\nmodel X(): return 7\nmean(X())\n:save out.pdel")
+    assert pdel("run", "out.pdel").output == "E(X): 5/2 (2.5)\nmean(X()): 7\n"
+
+
 def test_failed_load_and_save_lose_nothing(pdel):
     result = pdel(
         input=DIE + ":load a.pdel\n:save no/such.pdel\nE(X)\n:reset\n:save a.pdel", file="announce false"
@@ -184,7 +189,6 @@ def test_failed_load_and_save_lose_nothing(pdel):
         (":load", "no file has been loaded"),
         (":cells C", "there is no agent `C`"),
         (":show -o", "needs a value"),
-        ("forget X\nmodel X(): return 1\n:save out.pdel", "the saved file needs this changed"),
         (":all", "no answer yet"),
         (":limit members=2\n[i for i in 1..9]", "the limit is 2"),
     ],

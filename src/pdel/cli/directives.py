@@ -17,7 +17,6 @@ from pdel.cli.entries import is_command, uncommented
 from pdel.cli.options import parse_lets, set_limits
 from pdel.display.text import answer_text, columns, printable
 from pdel.scenario import parse
-from pdel.semantics.checker import Scope, check_statement
 from pdel.syntax.lexer import SYMBOL
 from pdel.values.errors import PdelError, Source, did_you_mean
 from pdel.values.files import write_whole
@@ -212,14 +211,6 @@ def _save(talk: Conversation, rest: str) -> None:
         raise PdelError("the scenario is empty, so nothing was written", "to read a file, use `:load FILE`")
     write_whole(_path(rest), talk.script())
     print(printable(f"saved {_path(rest)}"))
-    # In a file a model is known from the first line, so it cannot take over a name that was forgotten.
-    script, scope = talk.scenario.statements, Scope()
-    try:
-        for statement in script:
-            scope = check_statement(statement, scope, script)
-    except PdelError as error:
-        error.notes.append("the saved file needs this changed before it will run")
-        raise
 
 
 @_directive("limit [NAME=VALUE]", "list the limits, or change one")

@@ -13,6 +13,7 @@ import click
 from pdel.cli.conversation import Conversation
 from pdel.cli.directives import Quit, respond
 from pdel.cli.entries import entries
+from pdel.cli.interrupts import Interrupts
 from pdel.cli.options import Setup, scenario_options
 from pdel.values.errors import PdelError, Source
 
@@ -40,14 +41,15 @@ def _converse(talk: Conversation, file: str | None) -> None:
     from pdel.cli.terminal import Terminal
 
     terminal = Terminal(talk)
+    attempt = partial(_attempt, talk, Interrupts())
     terminal.greet()
     if file is not None:
-        _attempt(talk, partial(talk.load, file, talk.setup.lets))
+        attempt(partial(talk.load, file, talk.setup.lets))
     while True:
         try:
-            terminal.announce_size()
+            attempt(terminal.announce_size)
             for text in terminal.read():
-                if not _attempt(talk, partial(respond, talk, Source("<input>", text))):
+                if not attempt(partial(respond, talk, Source("<input>", text))):
                     break
         except KeyboardInterrupt:
             continue
@@ -55,11 +57,11 @@ def _converse(talk: Conversation, file: str | None) -> None:
             return
 
 
-def _attempt(talk: Conversation, work: Callable[[], None]) -> bool:
+def _attempt(talk: Conversation, interrupts: Interrupts, work: Callable[[], None]) -> bool:
     """Whether it went through. Nothing that goes wrong in it may cost the user the scenario."""
     before = talk.now
     try:
-        work()
+        interrupts.during(work)
         return True
     except PdelError as error:
         talk.report(error)

@@ -76,7 +76,7 @@ class Terminal:
 
     def read(self) -> list[str]:
         """The next entry. Pasted text is one entry, unless there are commands in it."""
-        text = self._session.prompt()
+        text = self._session.prompt(handle_sigint=False)
         lines = text.split("\n")
         return [entry for _, entry in entries(lines)] if any(map(is_command, lines)) else [text]
 
