@@ -160,7 +160,11 @@ NARRATOR = {
 }
 # Each binds a name, `@`, in the parts between a pair of `§`.
 BINDING = {
-    "prop": ["any(§<prop>§ for @ in <collection>)", "all(§<prop>§ for @ in 0..2 if §<sure>§)"],
+    "prop": [
+        "any(§<prop>§ for @ in <collection>)",
+        "all(§<prop>§ for @ in 0..2 if §<sure>§)",
+        "any(§<prop>§ for @ in <int> mod 3..<int> mod 4)",
+    ],
     "int": ["count(§<prop>§ for @ in <collection>)"],
     "num": [
         "sum(§<num>§ * b for @, b in <pairs>)",

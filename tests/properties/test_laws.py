@@ -127,7 +127,8 @@ def test_a_secret_changes_no_belief_of_an_outsider(seed, engine):
     # Conditions and supposed announcements can reach the higher ranks, as K can.
     blind = {"knowledge": False, "conditions": False, "functions": {}}
     queries = [
-        f"[P_{{{agent}}}({story.total('prop', 2, **blind)}), B_{{{agent}}}({story.total('prop', 2, **blind)})]"
+        f"[P_{{{agent}}}({story.total('prop', 2, **blind)}), "
+        f"B_{{{agent}}}({story.total('prop', 2, **blind)})]"
         for agent in outsiders
     ]
     scenario = pdel.Scenario(story.text, engine=engine)

@@ -40,7 +40,11 @@ def exact_answers(story):
 @pytest.mark.parametrize("seed", seeds(8))
 def test_float_weights_are_right_within_rounding(seed):
     story = Story(seed, [*SMOOTH, "model", "model"], modal=False).grown()
-    scenario = pdel.Scenario(story.text, float=True)
+    try:
+        scenario = pdel.Scenario(story.text, float=True)
+    except pdel.PdelError as error:  # a script's condition may still test a probability at its exact value
+        assert "too close to call" in error.cause, story.text
+        return
     for query, exact in exact_answers(story):
         found, case = scenario.value(query), f"{story.text}\nask {query}"
         if exact is UNDEFINED or found is pdel.UNDEFINED:

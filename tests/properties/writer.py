@@ -277,7 +277,7 @@ class Writer:
 
     def model(self):
         name = self.fresh("g")
-        parameters = {"i": "int"} | {"j": self.words.pick(TYPES[:8]) for _ in range(self.words.pick([0, 1]))}
+        parameters = {"i": "int"} | ({"j": self.words.pick(TYPES[:8])} if self.words.pick([0, 1]) else {})
         models = {each: kinds for each, kinds in self.words.functions.items() if each.startswith("g")}
         agents = self.words.pick([(), (), ("Me",), ("Me", "You")])
         words = self.words.but(

@@ -75,3 +75,9 @@ def test_entropy_and_divergence():
     assert scenario.holds("H_A(X) = I(X > 1)")
     assert scenario.value("KL(flip(1/2), flip(1/4))") == pytest.approx(0.5 + math.log2(2 / 3) / 2)
     assert scenario.value("KL(flip(1/2), flip(1))") is pdel.UNDEFINED
+
+
+def test_a_number_does_not_turn_exact_because_of_one_elsewhere_in_the_value():
+    scenario = pdel.Scenario("X ~ uniform(1..2)\nactual X = 1")
+    assert list(map(type, scenario.value("[X, exp(X / 10^14)]"))) == [int, float]
+    assert type(scenario.value("softmax({0: 0, 1: 100 * X})")[1]) is float

@@ -13,11 +13,12 @@ class Budget:
     Engines count in units of roughly a nanosecond.
     """
 
-    __slots__ = ("_review", "due", "spent")
+    __slots__ = ("_review", "due", "spent", "worlds")
 
     def __init__(self) -> None:
         self.spent = 0
         self.due = math.inf
+        self.worlds = 1  # the diagrams have seen that a table would need at least so many rows
         self._review: Callable[[], None] | None = None
 
     def spend(self, units: int) -> None:

@@ -6,13 +6,15 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from pdel.engines.budget import Budget
-from pdel.engines.space import Move
+from pdel.engines.space import Move, Term
 from pdel.engines.table import TableSpace
 from pdel.engines.table.columns import TableColumn
 from pdel.engines.table.layout import Grouping, cover
 from pdel.engines.table.weights import TableWeights
 
 _SMALL = 2048  # rows up to which a table's work is not worth counting
+_COPY_WORK = 4
+_DRAW_WORK = 50
 _OBJECT_WORK = 50  # for a value that numpy leaves to Python
 
 
@@ -51,12 +53,27 @@ class MeteredTable(TableSpace):
 
     def _selected(self, *arguments: Any) -> Move:
         move = super()._selected(*arguments)
-        return Move(MeteredTable(self.budget, move.space.count(True)), move.carry)
+        return Move(MeteredTable(self.budget, move.space.count(True)), self._charging(move.carry))
+
+    def _charging(self, carry: Callable[[Any], Any]) -> Callable[[Any], Any]:
+        """A selection of rows copies each column, and there may be many."""
+
+        def charged(thing: Any) -> Any:
+            self.budget.spend(_COPY_WORK * self.rows)
+            return carry(thing)
+
+        return charged if self.rows > _SMALL else carry
+
+    def draw(self, distribution: Term) -> tuple[Move, Term, Term]:
+        if type(distribution) is TableColumn:  # its chances are laid out over all the later draws too
+            self.budget.spend(_DRAW_WORK * distribution.span.period)
+        return super().draw(distribution)
 
     connect = _charged(TableSpace.connect, 1)
     select = _charged(TableSpace.select, 2)
     compute = _charged(TableSpace.compute, 2)
     apply = _charged(TableSpace.apply, 5)
+    built_in = _charged(TableSpace.built_in, 5)
     distinct = _charged(TableSpace.distinct, 5)
     cases = _charged(TableSpace.cases, 5)
     meet = _charged(TableSpace.meet, 5)
@@ -66,6 +83,5 @@ class MeteredTable(TableSpace):
     weigh = _charged(TableSpace.weigh, 3)
     expect = _charged(TableSpace.expect, 6)
     tabulate = _charged(TableSpace.tabulate, 20)
-    draw = _charged(TableSpace.draw, 20)
     restrict = _charged(TableSpace.restrict, 20)
     merge = _charged(TableSpace.merge, 20)

@@ -69,6 +69,13 @@ class Space(Protocol):
         undefined or an error, except that the evaluator keeps exact zero divisors out of `care`.
         """
 
+    def built_in(self, function: str, terms: Sequence[Term], care: Mask) -> Term | None:
+        """Likewise `exp`, `log`, `flip`, `weighted` or `softmax`.
+
+        The last two get a tuple of distinct exact keys, then a number for each, then a mask for each:
+        the worlds whose map has that key.
+        """
+
     # Looking at worlds.
 
     def exists(self, mask: Column) -> bool: ...

@@ -57,13 +57,13 @@ def key_of(held: Any) -> Any:
 class Evaluator(Values):
     """Evaluates formulas in one state."""
 
-    def __init__(self, state: State, calls: Calls, in_model: bool, narrating: bool, depth: int = 0) -> None:
-        """`narrating` is whether the narrator's knowledge may be used, since no agent will learn of it."""
+    def __init__(self, state: State, calls: Calls, in_model: bool, depth: int = 0) -> None:
         super().__init__(state.space)
         self.state = state
         self.calls = calls
         self.in_model = in_model
-        self.narrating = narrating
+        self.narrating = False  # whether the narrator's knowledge may be used, since no agent learns of it
+        self.public: Evaluator | None = None  # one for the same state that does not narrate
         self.depth = depth  # of `def`s
         self.supposed: str | None = None  # the option of a choice, which every `def` sees
         self.habits: dict[Definition, Any] = {}
@@ -72,8 +72,13 @@ class Evaluator(Values):
         self._bulky: dict[Any, None] = {}
 
     def after(self, state: State) -> Evaluator:
-        other = Evaluator(state, self.calls, self.in_model, self.narrating, self.depth)
-        other.supposed = self.supposed
+        other = Evaluator(state, self.calls, self.in_model, self.depth)
+        other.narrating, other.supposed = self.narrating, self.supposed
+        return other
+
+    def for_narrator(self) -> Evaluator:
+        other = self.after(self.state)
+        other.narrating, other.public = True, self
         return other
 
     def value(self, node: Expression, scope: Scope, care: Mask) -> Value:
@@ -156,8 +161,10 @@ class Evaluator(Values):
         return node, scope
 
     def family(self, node: Expression, scope: Scope) -> Family | None:
-        node, scope = self.unfold(node, scope)
         held = self.find(node.name, scope) if type(node) is Name else None
+        if type(held) in (Argument, Definition):
+            node, scope = self.unfold(node, scope)
+            held = self.find(node.name, scope) if type(node) is Name else None
         return held if type(held) is Family else None
 
     def stored(self, value: Value, care: Mask) -> Value:

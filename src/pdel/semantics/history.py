@@ -2,7 +2,8 @@
 
 No rule tells in advance which engine is faster, so `auto` lets them race. It starts on the table.
 Whenever the work of the engine in use has tripled, the other may spend a third as much on the whole
-log, and takes over if that is enough. It also takes over what the first cannot hold.
+log, and takes over if that is enough. It also takes over what the first cannot hold, and the race
+is over once the diagrams have met more worlds than a table may have.
 """
 
 from __future__ import annotations
@@ -20,6 +21,7 @@ from pdel.semantics.script import Session
 from pdel.semantics.state import State
 from pdel.syntax.statements import Ask, Assert, Statement
 from pdel.values.errors import DoesNotFit, LimitExceeded, PdelError
+from pdel.values.limits import limits
 
 ENGINES = ("auto", "table", "diagram")
 
@@ -114,6 +116,8 @@ class History(NamedTuple):
     def _race(self, statement: Statement) -> None:
         """Give the other engine its turn. This one waits in mid-statement, and so loses no work."""
         self.budget.due = self.budget.spent * _GROWTH
+        if self.budget.worlds > limits.worlds:
+            return
         rival = _fresh(self.session, self.choice, _RIVAL[self.engine], self.budget.spent // _GROWTH)
         running = self.session.running
         try:
@@ -121,7 +125,8 @@ class History(NamedTuple):
                 rival._extended([*_entries(self.log), statement], [])
         except (_OutOfTime, LimitExceeded, MemoryError, RecursionError):
             self.session.running = running
-            return
+            if rival.budget.worlds <= limits.worlds:
+                return
         except PdelError:
             pass  # the statement's own, and this is the quick way to it
         raise _Overtaken

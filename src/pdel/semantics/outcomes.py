@@ -94,7 +94,7 @@ def _gathered(reports: list[tuple[Any, list[Any]]]) -> list[Outcome]:
 
 
 def _settled(region: Any, chances: Distribution[Any]) -> Distribution[Any]:
-    return chances if region is None else map_numbers(chances, region.settle)
+    return chances if region is None else map_numbers(chances, lambda number, _: region.settle(number))
 
 
 def _joined(cases: list[tuple[Any, Any]], regions: int) -> Outcome:

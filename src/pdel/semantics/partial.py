@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from pdel.engines.space import Mask, Term
-from pdel.semantics.terms import Terms, is_constant
+from pdel.semantics.terms import Bundle, Terms, is_constant
 from pdel.syntax.tree import Node
 from pdel.values.kinds import UNDEFINED, NoValue
 
@@ -42,8 +42,10 @@ def parts(value: Value) -> tuple[Any, Mask, tuple[Gap, ...]]:
 class Values(Terms):
     """Operations on terms that may be partial."""
 
-    def partial(self, term: Any, gaps: Iterable[Gap], care: Mask) -> Value:
+    def partial(self, term: Any, gaps: Sequence[Gap], care: Mask) -> Value:
         """The term, undefined in the gaps."""
+        if not gaps:
+            return term
         kept: dict[tuple[Node, str], Mask] = {}
         reasons: dict[Node, list[str]] = {}
         for worlds, reason, origin in gaps:
@@ -116,7 +118,8 @@ class Values(Terms):
 
     def by_cases(self, terms: Sequence[Any], care: Mask, function: Callable[[Any, Mask], Value]) -> Value:
         """`function(values, worlds)` for each combination of the terms' values, held as constants."""
-        terms = [self.pack(term, care) for term in terms]
+        if Bundle in map(type, terms):
+            terms = [self.pack(term, care) for term in terms]
         if all(map(is_constant, terms)):
             return function(tuple(terms), care)
         gaps: list[Gap] = []

@@ -57,6 +57,7 @@ class Script:
         self.session = session
         self.calls = calls
         self.outcomes: list[Any] = []  # of `ask` and `assert`
+        self._public: Evaluator | None = None  # kept, as a loop's body often repeats what its condition asked
 
     def run(self, statements: Sequence[Statement], scope: Scope) -> None:
         for statement in statements:
@@ -71,8 +72,10 @@ class Script:
     def evaluator(self, narrating: bool = False) -> Evaluator:
         from pdel.semantics.calls import Calls
 
-        calls = self.calls or Calls(self.state, self.session)
-        return Evaluator(self.state, calls, self.calls is not None, narrating)
+        if self._public is None or self._public.state is not self.state:
+            calls = self.calls or Calls(self.state, self.session)
+            self._public = Evaluator(self.state, calls, self.calls is not None)
+        return self._public.for_narrator() if narrating else self._public
 
     def supposing(self, name: str, index: tuple[Any, ...], value: Any) -> Evaluator:
         """An evaluator for which a variable has this value, in top-level `def`s too."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
+from itertools import islice
 from typing import Any, NamedTuple, TypeAlias
 
 from pdel.engines.space import Column, Mask, Move, Partition, Space, Term, Weights, unchanged
@@ -24,7 +25,21 @@ class Family:
     """Variables or agents with one name, by their indexes."""
 
     def __init__(self, members: dict[tuple[Any, ...], Value]) -> None:
-        self.members = members
+        self._members = members
+        self._size = len(members)
+
+    @property
+    def members(self) -> dict[tuple[Any, ...], Value]:
+        if len(self._members) > self._size:  # a later family has added to the dictionary
+            self._members = dict(islice(self._members.items(), self._size))
+        return self._members
+
+    def changed(self, index: tuple[Any, ...], value: Value | None) -> Family:
+        members = self.members
+        if index in members or value is None:
+            return Family(_changed(members, index, value))
+        members[index] = value  # a copy for each new member would take quadratic time
+        return Family(members)
 
     @cached_property
     def ordered(self) -> list[Value]:
@@ -88,7 +103,7 @@ class State(NamedTuple):
         """Give a variable or a family's member a value, or with None drop it."""
         if index:
             held = self.names.get(name)
-            value = Family(_changed(held.members if type(held) is Family else {}, index, value))
+            value = (held if type(held) is Family else Family({})).changed(index, value)
         return self._replace(names=_changed(self.names, name, value))
 
     def with_measures(self, change: Callable[[Measure], Measure]) -> State:

@@ -39,13 +39,12 @@ def make_set(values: Iterable[Any]) -> frozenset[Any]:
     return frozenset(unified(tuple(values)))
 
 
-def range_ends(low: Any, high: Any) -> tuple[int, int]:
-    return numbers.whole(low, "the start of a range"), numbers.whole(high, "the end of a range")
+def range_end(end: Any) -> int:
+    return numbers.whole(end, "each end of a range")
 
 
 def between(low: Any, high: Any) -> tuple[int, ...]:
-    low, high = range_ends(low, high)
-    check_size(high - low + 1, f"the range {brief(low)}..{brief(high)}")
+    check_size(range_end(high) - range_end(low) + 1, f"the range {brief(low)}..{brief(high)}")
     return tuple(range(low, high + 1))
 
 

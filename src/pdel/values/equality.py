@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
-from gmpy2 import mpfr
-
 from pdel.values import numbers
 from pdel.values.distribution import Distribution
 from pdel.values.errors import PdelError
 from pdel.values.kinds import Map, NoValue, identity, is_exact, kind_of, sort_key
 from pdel.values.symbolic import Symbolic
 from pdel.values.text import brief
+
+Path = tuple[Any, ...]  # the indexes and keys that lead to a number inside a value
 
 
 def some(test: Callable[[Any], bool], items: Iterable[Any]) -> bool:
@@ -100,47 +100,67 @@ def ordered(operator: str, a: Any, b: Any) -> bool:
     raise PdelError(cause, "compare two numbers, two symbols, two lists or two sets")
 
 
-def map_numbers(value: Any, change: Callable[[Any], Any]) -> Any:
-    """The value with each number in it changed."""
+def map_numbers(value: Any, change: Callable[[Any, Path], Any], path: Path = ()) -> Any:
+    """The value with each number in it changed, given the number and the path that leads to it."""
     if numbers.is_number(value):
-        return change(value)
-    if type(value) in (tuple, frozenset):
-        return type(value)([map_numbers(member, change) for member in value])
-    if isinstance(value, Map):
-        return Map(map_numbers(value.pairs, change))
-    if isinstance(value, Distribution):
-        return Distribution(map_numbers(tuple(value.items()), change))
+        return change(value, path)
+    if type(value) is tuple:
+        return tuple([map_numbers(item, change, (*path, index)) for index, item in enumerate(value)])
+    if type(value) is frozenset:
+        return frozenset([map_numbers(member, change, (*path, None)) for member in value])
+    if isinstance(value, Map | Distribution):
+        pairs = [
+            (
+                map_numbers(key, change, (*path, None)),
+                map_numbers(entry, change, (*path, (key if is_exact(key) else None,))),
+            )
+            for key, entry in (value.pairs if isinstance(value, Map) else value.items())
+        ]
+        return Map(pairs) if isinstance(value, Map) else Distribution(pairs)
     return value
 
 
 def unifier(values: Iterable[Any], *, symbolic: bool = True) -> Callable[[Any], Any]:
     """A function that gives those of the values that cannot be told apart one and the same form.
 
-    With `symbolic`, this tests where two functions of the parameters meet.
+    Only numbers in the same place are compared. With `symbolic`, this tests where two functions of the
+    parameters meet.
     """
-    found: dict[Any, Any] = {}
-    map_numbers(tuple(values), lambda number: found.setdefault(identity(number), number))
-    functions = [number for number in found.values() if isinstance(number, Symbolic)]
+    found: dict[Path, dict[Any, Any]] = {}
+    for value in values:
+        map_numbers(
+            value, lambda number, path: found.setdefault(path, {}).setdefault(identity(number), number)
+        )
+    forms = {path: _forms(rivals.values(), symbolic) for path, rivals in found.items()}
+
+    def form(number: Any, path: Path) -> Any:
+        return forms[path].get(identity(number), number)
+
+    return lambda value: map_numbers(value, form)
+
+
+def _forms(rivals: Collection[Any], symbolic: bool) -> dict[Any, Any]:
+    """By the identity of each number that is not exact, the number that stands for it."""
     groups: list[list[Any]] = []
-    for number in sorted(number for number in found.values() if not isinstance(number, Symbolic)):
+    for number in sorted(number for number in rivals if not isinstance(number, Symbolic)):
         if groups and numbers.tied(groups[-1][-1], number):
             groups[-1].append(number)
         else:
             groups.append([number])
-    for function in functions if symbolic else ():
+    for function in [number for number in rivals if isinstance(number, Symbolic)] if symbolic else ():
         twin = next((group for group in groups if numbers.tied(group[0], function)), None)
         if twin:
             twin.append(function)
         else:
             groups.append([function])
-    form: dict[Any, Any] = {}
+    forms: dict[Any, Any] = {}
     for group in groups:
         # An exact number stands for itself: rounding must not fuse two that differ.
         exact = [number for number in group if is_exact(number)]
         for number in group:
-            if type(number) is mpfr or isinstance(number, Symbolic):
-                form[identity(number)] = (exact or group)[0]
-    return lambda value: map_numbers(value, lambda number: form.get(identity(number), number))
+            if not is_exact(number):
+                forms[identity(number)] = (exact or group)[0]
+    return forms
 
 
 def unified(values: Collection[Any]) -> Collection[Any]:

@@ -78,7 +78,7 @@ def nonzero(value: Any) -> Any:
 
 
 def add(a: Any, b: Any) -> Any:
-    total = number(a) + number(b)
+    total = a + b if type(a) in _CONCRETE and type(b) in _CONCRETE else number(a) + number(b)
     if type(total) is mpfr and abs(total) <= TOO_CLOSE * max(abs(a), abs(b)):
         return APPROXIMATE_ZERO
     return tidy(total)
@@ -213,6 +213,8 @@ def sign(a: Any, compared: tuple[Any, Any] | None = None) -> int:
 def compare(a: Any, b: Any) -> int:
     if type(a) in (int, mpq) and type(b) in (int, mpq):
         return int(a > b) - int(a < b)
+    if type(b) is int and b == 0:
+        return sign(a)
     return sign(subtract(a, b), (a, b))
 
 

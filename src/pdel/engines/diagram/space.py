@@ -63,9 +63,11 @@ class DiagramSpace:
         self._waiting: tuple[Draw, ...] = ()  # draws whose domain is not yet part of the law
         self._placed = -1  # how many bits had a place when those were last looked at
         self._sights: dict[Partition, Sight] = {}
+        self._fewest = 1  # worlds that a table would surely have
 
-    def _next(self, law: BDD, draws: tuple[Draw, ...] = ()) -> Move:
+    def _next(self, law: BDD, draws: tuple[Draw, ...] = (), fewest: int = 1) -> Move:
         space = DiagramSpace(order=self.order)
+        space._fewest = fewest
         space._law, space._draws, space._waiting = law, self._draws + draws, self._waiting + draws
         return Move(space, unchanged)
 
@@ -132,6 +134,9 @@ class DiagramSpace:
     def compute(self, operator: str, a: Term, b: Term, care: Mask) -> Term | None:
         draw = loose_draw((a, b))
         return about(draw, operators.compute(self.order, operator, a, b))
+
+    def built_in(self, function: str, terms: Sequence[Term], care: Mask) -> None:
+        return None
 
     # Looking at worlds.
 
@@ -288,7 +293,9 @@ class DiagramSpace:
         else:
             cases, parents = Cases([(distribution,)], [], []), ()
         draw, value, chance = new_draw(self.order, cases, parents)
-        return self._next(self._law, (draw,) if draw else ()), value, chance
+        fewest = self._fewest * min(len(each) for (each,) in cases.values)
+        self.order.budget.worlds = max(self.order.budget.worlds, fewest)
+        return self._next(self._law, (draw,) if draw else (), fewest), value, chance
 
     @_guarded
     def restrict(self, mask: Any) -> Move:
@@ -297,4 +304,5 @@ class DiagramSpace:
     def merge(
         self, columns: Sequence[Any], partitions: Sequence[Partition], weights: Sequence[Weights]
     ) -> tuple[Move, list[Weights]] | None:
+        self._fewest = 1
         return None  # diagrams already share what such worlds have in common

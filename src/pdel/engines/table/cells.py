@@ -8,7 +8,7 @@ import numpy as np
 
 from pdel.engines.space import Mask
 from pdel.engines.table.columns import TableColumn, meets, per_group
-from pdel.engines.table.layout import Grouping, cover
+from pdel.engines.table.layout import Grouping, cover, examples
 from pdel.engines.table.vectors import Array
 
 
@@ -19,8 +19,7 @@ def varies(cells: Grouping, term: TableColumn, among: Mask) -> Mask:
     span = cover([cells.span, values.span, *([] if among is True else [among.span])])
     rows = None if among is True else among.at(span).nonzero()[0]
     labels, found = cells.at(span, rows), values.at(span, rows)
-    example = np.empty(cells.groups, dtype=found.dtype)
-    example[labels] = found
+    example = examples(labels, cells.groups, found)
     result = np.zeros(cells.groups, dtype=bool)
     result[labels[example.take(labels) != found]] = True
     return per_group(cells, result)
@@ -35,9 +34,7 @@ def reach(partitions: Sequence[Grouping], mask: TableColumn, among: Mask) -> Mas
     roots = np.arange(first.groups)
     for cells in others:
         labels = cells.at(span, rows)
-        example = np.empty(cells.groups, dtype=np.intp)
-        example[labels] = nodes
-        roots = _link(roots, nodes, example.take(labels))
+        roots = _link(roots, nodes, examples(labels, cells.groups, nodes).take(labels))
     reached = np.zeros(first.groups, dtype=bool)
     reached[roots.take(nodes[mask.at(span, rows)])] = True
     result = reached.take(roots.take(first.at(span)))

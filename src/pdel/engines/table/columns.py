@@ -9,7 +9,17 @@ from typing import Any
 import numpy as np
 
 from pdel.engines.space import Column, Mask, Term
-from pdel.engines.table.layout import Grouping, Span, cover, entries, gather, grouping, joint, spread
+from pdel.engines.table.layout import (
+    Grouping,
+    Span,
+    cover,
+    entries,
+    examples,
+    gather,
+    grouping,
+    joint,
+    spread,
+)
 from pdel.engines.table.vectors import Array, Ratios, Vector, kind, to_list, to_vector
 from pdel.values.distribution import Distribution
 from pdel.values.kinds import Map, identities, is_exact
@@ -31,6 +41,7 @@ class TableColumn(Column):
         self.codes = codes
         self.values = values
         self.kind = kind(values)
+        self._used: list[Array] = []  # shared by the columns that have these codes
 
     @property
     def is_mask(self) -> bool:
@@ -52,7 +63,17 @@ class TableColumn(Column):
         return gather(self.dense, self.span, wider, positions)
 
     def with_values(self, values: Vector) -> TableColumn:
-        return TableColumn(self.span, self.codes, values, self.support)
+        other = TableColumn(self.span, self.codes, values, self.support)
+        other._used = self._used
+        return other
+
+    def used(self) -> Array:
+        """For each value, whether some row has it."""
+        if not self._used:
+            used = np.zeros(len(self.values), dtype=bool)
+            used[slice(None) if self.codes is None else self.codes] = True
+            self._used.append(used)
+        return self._used[0]
 
     def true_entries(self) -> Array:
         """The entries of the span at which a mask holds."""
@@ -89,6 +110,12 @@ def _intern(keys: Sequence[Any]) -> tuple[Array, int]:
         return np.arange(len(keys)), len(keys)
     labels = dict(zip(distinct, range(len(distinct)), strict=True))
     return np.fromiter(map(labels.__getitem__, keys), dtype=np.intp, count=len(keys)), len(labels)
+
+
+def factorised(values: Vector, keys: Sequence[Any]) -> tuple[Array, Vector]:
+    """A code for each value, and one value for each distinct key."""
+    codes, count = _intern(keys)
+    return codes, values.take(examples(codes, count))
 
 
 def value_keys(values: Vector, keys_of: Keys = identities) -> tuple[Array, int]:
@@ -131,10 +158,6 @@ def meets(groups: Grouping, mask: Mask) -> Array:
     return groups.reduce(np.logical_or, mask.at(wider), wider)
 
 
-def values_at(term: Term, wider: Span, positions: Array) -> list[Any]:
-    return to_list(term.at(wider, positions)) if type(term) is TableColumn else [term] * len(positions)
-
-
 class Combinations:
     """The combinations of values that some terms take in the rows that matter."""
 
@@ -143,18 +166,41 @@ class Combinations:
         parts = {t: t.by_value if thorough else t.by_object for t in terms if type(t) is TableColumn}
         self.groups = groups = joint(list(parts.values()))
         self.found = np.arange(groups.groups) if care is True else meets(groups, care).nonzero()[0]
-        examples = self.found
+        self._examples = self.found
         if groups.labels is not None:
-            examples = np.empty(groups.groups, dtype=np.intp)
-            examples[groups.labels] = np.arange(groups.span.size)
-            examples = examples.take(self.found)
+            self._examples = examples(groups.labels, groups.groups).take(self.found)
         # A column with one value everywhere takes no part in the grouping, or in its span.
-        self.values = [
-            values_at(term, term.span, np.zeros(1, dtype=np.intp)) * len(examples)
+        self._terms = [
+            column(Span(1, 1), term.codes, term.values)
             if type(term) is TableColumn and parts[term].groups == 1
-            else values_at(term, groups.span, examples)
+            else term
             for term in terms
         ]
+
+    @cached_property
+    def values(self) -> list[list[Any]]:
+        """For each term, its value in each combination."""
+        return [
+            to_list(term.at(self.groups.span, self._examples))
+            if type(term) is TableColumn
+            else [term] * len(self.found)
+            for term in self._terms
+        ]
+
+    def vectors(self) -> list[Vector]:
+        """The same, as vectors."""
+        return [
+            term.at(self.groups.span, self._examples)
+            if type(term) is TableColumn
+            else to_vector([term]).take(np.zeros(len(self.found), dtype=np.intp))
+            for term in self._terms
+        ]
+
+    def for_groups(self, results: Vector) -> Vector:
+        """From a result for each combination, one for each group: any of them where it does not matter."""
+        if len(results) == self.groups.groups:
+            return results
+        return results.take(examples(self.found, self.groups.groups))
 
     def tuples(self) -> list[tuple[Any, ...]]:
         return list(zip(*self.values, strict=True)) if self.values else [()] * len(self.found)
@@ -164,20 +210,12 @@ class Combinations:
         if not results:
             return False
         groups, values = self.groups, to_vector(results)
-        codes: Array | None = None
-        if kind(values) == "O":
-            codes, count = _intern(_cheap_identities(results))
-            first = np.empty(count, dtype=np.intp)
-            first[codes] = np.arange(len(results))
-            values = values.take(first)
-        elif kind(values) in "bi" and len(set(results)) == 1:
+        if kind(values) in "bi" and len(set(results)) == 1:
             return results[0]
-        if len(results) < groups.groups:
-            filled = np.zeros(groups.groups, dtype=np.intp)
-            filled[self.found] = np.arange(len(results)) if codes is None else codes
-            codes = filled
-        if codes is None or kind(values) != "O":
-            return per_group(groups, values if codes is None else values.take(codes))
+        if kind(values) != "O":
+            return per_group(groups, self.for_groups(values))
+        labels, values = factorised(values, _cheap_identities(results))
+        codes: Any = self.for_groups(labels)
         return column(groups.span, codes if groups.labels is None else codes.take(groups.labels), values)
 
 

@@ -3,16 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import compress
+from operator import is_not
 from typing import Any
 
 import numpy as np
 
 from pdel.engines.space import Term
-from pdel.engines.table.columns import Combinations, TableColumn, column
+from pdel.engines.table.columns import Combinations, TableColumn, column, factorised
 from pdel.engines.table.layout import pairing
-from pdel.engines.table.vectors import Array, Vector, concatenate, integer_type, kind, to_list, to_vector
+from pdel.engines.table.vectors import (
+    Array,
+    Vector,
+    concatenate,
+    integer_type,
+    kind,
+    objects,
+    to_list,
+    to_vector,
+)
 from pdel.values.distribution import Distribution
-from pdel.values.kinds import identity, is_exact
+from pdel.values.kinds import identities, is_exact
+
+_SHORT = 64  # values of a distribution
 
 
 class Listing:
@@ -79,24 +92,25 @@ def _listing(distributions: Sequence[Distribution[Any]]) -> Listing:
     chances = [chance for each in distributions for chance in each.values()]
     codes = np.arange(len(outcomes))
     if len(distributions) > 1:
-        seen: dict[Any, tuple[int, Any]] = {}
-        codes = np.array([seen.setdefault(identity(value), (len(seen), value))[0] for value in outcomes])
-        outcomes = [value for _, value in seen.values()]
+        codes, distinct = factorised(objects(outcomes), identities(outcomes))
+        outcomes = to_list(distinct)
     starts = np.cumsum([0, *map(len, distributions)])
-    if len(set(map(id, chances))) == 1:
-        vector = to_vector(chances[:1]).take(np.zeros(len(chances), dtype=np.intp))
-    else:
-        vector = to_vector(chances)
+    # A uniform distribution repeats one object, and converting a fraction is slow.
+    changes = np.array([True, *map(is_not, chances, chances[1:])])
+    vector = to_vector(list(compress(chances, changes))).take(changes.cumsum() - 1)
     return Listing(to_vector(outcomes), codes, vector, starts)
 
 
 def look_up(source: Term, value: Term) -> Term | None:
     """`prob(source, value)` for many distributions and values at once."""
-    if type(value) is not TableColumn or not value.is_exact:
+    if not (value.is_exact if type(value) is TableColumn else is_exact(value)):
         return None
     sources, values = Combinations([source], True), Combinations([value], True)
-    if not all(issubclass(each, Distribution) for each in set(map(type, sources.values[0]))):
+    kinds = set(map(type, sources.values[0]))
+    if not all(issubclass(each, Distribution) for each in kinds):
         return None
+    if type(value) is not TableColumn and (kinds != {_Listed} or len(sources.values[0][0]) > _SHORT):
+        return None  # one look in each dictionary is quicker
     source_is_outer = sources.groups.span.inner >= values.groups.span.inner
     pairs = pairing(
         *((sources.groups, values.groups) if source_is_outer else (values.groups, sources.groups))

@@ -93,6 +93,14 @@ def renumber(keys: Array, count: int) -> tuple[Array, int]:
     return (keys, count) if found == count else ((used.cumsum() - 1).take(keys), found)
 
 
+def examples(labels: Array, count: int, values: Array | None = None) -> Array:
+    """For each label below `count`, some position that has it, or the value there. Unused labels get 0."""
+    values = np.arange(len(labels)) if values is None else values
+    found = np.zeros(count, dtype=values.dtype)
+    found[labels] = values
+    return found
+
+
 class Grouping(NamedTuple):
     """A partition of the rows: a label below `groups` for each entry of a span, some perhaps unused.
 

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-import numpy as np
-
 from pdel.engines.table.columns import TableColumn, column
-from pdel.engines.table.layout import Grouping, Span, cover, gather, grouping, renumber, spread
+from pdel.engines.table.layout import Grouping, Span, cover, examples, gather, grouping, renumber, spread
 from pdel.engines.table.vectors import Array
 from pdel.engines.table.weights import TableWeights
 
@@ -97,9 +95,7 @@ class Selection(Carrier):
         if old.kind != "O":
             return column(span, None, old.values.take(codes))
         labels, count = renumber(codes, len(old.values))
-        used = np.empty(count, dtype=np.intp)
-        used[labels] = codes
-        return column(span, labels, old.values.take(used))
+        return column(span, labels, old.values.take(examples(labels, count, codes)))
 
     def cells(self, old: Grouping) -> Grouping | None:
         if span := self._aside(old.span):

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 
 from pdel.engines.space import Mask, Move, Partition, Term, Weights, unchanged
-from pdel.engines.table import arithmetic, cells, sums
+from pdel.engines.table import arithmetic, cells, functions, sums
 from pdel.engines.table.columns import (
     Combinations,
     TableColumn,
@@ -92,12 +92,15 @@ class TableSpace:
             return items(a, b)
         return look_up(a, b) if operator == "prob" else arithmetic.compute(operator, a, b)
 
+    def built_in(self, function: str, terms: Sequence[Term], care: Mask) -> Term | None:
+        return functions.built_in(function, terms, care)
+
     def exists(self, mask: Any) -> bool:
         if not mask.values.any():
             return False
         if mask.codes is None or mask.values.take(mask.codes[:_GLANCE]).any():
             return True
-        return bool(mask.dense.any())
+        return bool((mask.values & mask.used()).any())
 
     def count(self, mask: Mask) -> int:
         if type(mask) is bool:
@@ -164,20 +167,27 @@ class TableSpace:
         return self._weights(weights).times(factor)
 
     def _weights(self, weights: Weights) -> TableWeights:
-        return weights or TableWeights([], self.approximate)
+        return weights or self._uniform
 
-    def _counted(self, partition: Partition, among: Mask, care: Mask) -> Mask:
+    @cached_property
+    def _uniform(self) -> TableWeights:
+        return TableWeights([], self.approximate)
+
+    def _counted(self, partition: Partition, among: Mask, care: Mask, cheap: bool = False) -> Mask:
+        """`among`, in the cells that matter. If the sums are `cheap`, only leaving out most cells pays."""
         if care is True or partition is None:
             return among
         touched = meets(partition, care)
-        if touched.all():
+        if touched.all() or (cheap and np.count_nonzero(touched) * 8 > len(touched)):
             return among
         wanted = per_group(partition, touched)
         return wanted if among is True else self.connect("and", among, wanted)
 
     def expect(self, weights: Weights, partition: Partition, term: Term, among: Mask, care: Mask) -> Term:
-        among = self._counted(partition, among, care)
-        return sums.expect(self._weights(weights), partition or ONE_GROUP, term, among)
+        weights = self._weights(weights)
+        short = weights.product is None or weights.product.kind == "i"
+        among = self._counted(partition, among, care, short and type(term) is TableColumn and term.is_mask)
+        return sums.expect(weights, partition or ONE_GROUP, term, among)
 
     def tabulate(self, weights: Weights, partition: Partition, term: Term, among: Mask, care: Mask) -> Term:
         if type(term) is not TableColumn:
@@ -188,20 +198,22 @@ class TableSpace:
     def draw(self, distribution: Term) -> tuple[Move, Term, Term]:
         sources = Combinations([distribution], True)
         listing, indexes = listed(sources.values[0])
-        if len(indexes) == 1:
-            entries = listing.entries(indexes)
-            move = Move(self._grown(self.rows * len(entries)), Stretch(len(entries)))
+        span, sizes = Span(sources.groups.span.period, 1), listing.sizes().take(indexes)
+        even = sizes.min() == sizes.max()
+        if even:  # then no column is copied
+            width = int(sizes[0])
+            move = Move(self._grown(self.rows * width), Stretch(width) if width > 1 else unchanged)
+            rows = listing.entries(indexes).reshape(-1, width)
+            entries = rows.take(sources.groups.at(span), axis=0).reshape(-1)
+            even = (listing.codes.take(rows) == listing.codes.take(rows[0])).all()
         else:
-            span = Span(sources.groups.span.period, 1)
-            indexes = indexes.take(sources.groups.at(span))
-            sizes = listing.sizes().take(indexes)
-            space = self._grown(self.rows // span.size * int(sizes.sum()))
-            move = Move(space, Selection(span, np.arange(span.size).repeat(sizes)))
-            entries = listing.entries(indexes)
-        if move.space.count(True) == self.rows:
-            move = Move(self, unchanged)
-        drawn = Span(len(entries), 1)
-        values = _coded(drawn, listing.codes.take(entries), listing.outcomes)
+            labels = sources.groups.at(span)
+            sizes = sizes.take(labels)
+            self._grown(self.rows // span.size * int(sizes.sum()))  # refuses before anything is allocated
+            move = self._selected(span, np.arange(span.size).repeat(sizes))
+            entries = listing.entries(indexes.take(labels))
+        drawn, period = Span(len(entries), 1), rows[0] if even else entries
+        values = _coded(Span(len(period), 1), listing.codes.take(period), listing.outcomes)
         if _all_equal(listing.chances):
             return move, values, 1
         return move, values, _coded(drawn, entries, listing.chances)

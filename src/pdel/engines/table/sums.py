@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from copy import copy
 from typing import Any
 
 import numpy as np
@@ -11,11 +12,12 @@ from pdel.engines.space import Mask, Term
 from pdel.engines.table.arithmetic import reach
 from pdel.engines.table.columns import TableColumn, apply, per_group
 from pdel.engines.table.distributions import Listing
-from pdel.engines.table.layout import Grouping, Span, cover, renumber
+from pdel.engines.table.layout import Grouping, Span, cover, examples, renumber
 from pdel.engines.table.vectors import ALMOST_ONE, HUGE, Array, Ratios, Vector, objects, to_list, to_vector
 from pdel.engines.table.weights import TableWeights, as_doubles, python_numbers, total_reach, whole_multiple
 from pdel.values import numbers
 
+_RARE = 4  # an event with under one row in so many is summed over its own rows
 _SAFE = 2**62  # half of what fits, which leaves room for the rounding in a bound
 
 
@@ -31,6 +33,13 @@ class Tally:
         self.cells = cells
         self.approximate = weights.approximate
         self.weights: Array | None = None if product is None else product.at(span, self.rows)
+
+    def only(self, kept: Array) -> Tally:
+        """The same, for the rows that an array of truth values keeps."""
+        part, places = copy(self), kept.nonzero()[0]
+        part.rows, part.size = places if self.rows is None else self.rows.take(places), len(places)
+        part.weights = None if self.weights is None else self.weights.take(places)
+        return part
 
     def weighted(self, values: Array | None) -> Array:
         """Each row's weight times its value, in a form whose sums are safe."""
@@ -67,9 +76,7 @@ class Tally:
         sums = self.weighted(None)
         if not (keys[1:] > keys[:-1]).all():
             entries, count = renumber(keys, self.cells.groups * outcomes)
-            distinct = np.empty(count, dtype=np.int64)
-            distinct[entries] = keys
-            keys, sums = distinct, add_up(entries, count, sums)
+            keys, sums = examples(entries, count, keys), add_up(entries, count, sums)
         owners = keys // outcomes
         return owners, keys - owners * outcomes, sums.astype(_sum_type(sums), copy=False)
 
@@ -127,10 +134,12 @@ def expect(weights: TableWeights, cells: Grouping, term: Term, among: Mask) -> T
     if type(term) is not TableColumn:
         return int(term) if type(term) is bool else term
     tally = Tally(weights, cells, among, term.span)
-    totals = tally.per_cell(tally.weighted(None))
+    totals = weights.totals(cells, among, tally.span, lambda: tally.per_cell(tally.weighted(None)))
     if term.is_mask:
         holds = term.at(tally.span, tally.rows)
         whole = tally.per_cell(~holds) == 0 if tally.approximate else None
+        if cells.labels is not None and np.count_nonzero(holds) * _RARE < len(holds):
+            tally, holds = tally.only(holds), None
         sums = tally.per_cell(tally.weighted(holds))
         return per_group(cells, _quotients(sums, totals, tally.approximate, whole, None))
     weighed = TableWeights([], tally.approximate).times(term)
@@ -165,9 +174,6 @@ def tabulate(weights: TableWeights, cells: Grouping, term: TableColumn, among: M
     totals = add_up(owners, cells.groups, sums).repeat(sizes)
     whole = (sizes == 1).repeat(sizes) if tally.approximate else None
     chances = _quotients(sums, totals, tally.approximate, whole, None)
-    examples = np.arange(outcomes.groups)
-    if outcomes.labels is not None:
-        examples[outcomes.labels] = np.arange(outcomes.span.size)
-    values = term.at(term.span, examples)
+    values = term.at(term.span, examples(outcomes.at(outcomes.span), outcomes.groups))
     listing = Listing(values, labels, chances, starts)
     return per_group(cells, objects(listing.distributions()))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -11,13 +11,14 @@ import gmpy2
 import numpy as np
 from gmpy2 import mpfr, mpq
 
-from pdel.engines.space import Term
+from pdel.engines.space import Mask, Term
 from pdel.engines.table.arithmetic import compute
-from pdel.engines.table.columns import TableColumn, apply
-from pdel.engines.table.layout import cover
+from pdel.engines.table.columns import TableColumn, apply, value_keys
+from pdel.engines.table.layout import Grouping, Span, cover, examples, renumber
 from pdel.engines.table.vectors import HUGE, LARGEST, TINY, Array, Ratios, Vector, objects, to_list, to_vector
 from pdel.values import numbers
 
+_TOTALS = 3  # earlier ones that are kept
 _PENDING = 3  # factors kept apart, so that an announcement can drop rows before they are multiplied
 
 
@@ -25,6 +26,15 @@ class TableWeights:
     def __init__(self, factors: Sequence[Term], approximate: bool) -> None:
         self.factors = [factor for factor in factors if type(factor) is TableColumn]
         self.approximate = approximate
+        self._totals: list[tuple[Grouping, Mask, Span, Array]] = []
+
+    def totals(self, cells: Grouping, among: Mask, span: Span, add_up: Callable[[], Array]) -> Array:
+        """The weight of each cell's part of `among`, which one probability after another divides by."""
+        for entry in self._totals:
+            if entry[0] is cells and entry[1] is among and entry[2] == span:
+                return entry[3]
+        self._totals = [(cells, among, span, add_up()), *self._totals[:_TOTALS]]
+        return self._totals[0][3]
 
     def times(self, factor: TableColumn) -> TableWeights:
         approximate = self.approximate or _has_approximate(factor)
@@ -115,17 +125,23 @@ def whole_multiple(values: Vector) -> tuple[Array, int]:
             multipliers = common // values.denominators.astype(np.int64)
             if np.abs(values.numerators * multipliers.astype(float)).max() < 2**62:
                 return values.numerators * multipliers, common
-    elif values.dtype.kind != "O":
+        codes, count = renumber(*value_keys(values))  # long numbers are slow, and many may be alike
+        multiples, common = whole_multiple(objects(to_list(values.take(examples(codes, count)))))
+        return multiples.take(codes), common
+    if values.dtype.kind != "O":
         return values, 1
-    items = to_list(values)
-    if not {int, mpq}.issuperset(map(type, items)):
-        return objects(items), 1
+    items = values.tolist()
+    kinds = set(map(type, items))
+    if kinds == {int}:
+        return to_vector(items), 1  # type: ignore[return-value]
+    if not kinds <= {int, mpq}:
+        return values, 1
     denominators = {item.denominator for item in items}
     longest = 2 * max(denominators).bit_length() + 256
     multiple = gmpy2.mpz(1)
     for denominator in denominators:
         if (multiple := gmpy2.lcm(multiple, denominator)).bit_length() > longest:
-            return objects(items), 1
+            return values, 1
     scales = {denominator: multiple // denominator for denominator in denominators}
     scaled = to_vector([int(item.numerator * scales[item.denominator]) for item in items])
     assert not isinstance(scaled, Ratios)

@@ -148,7 +148,7 @@ def _in_range(ev: Evaluator, value: Value, ends: Range, scope: Scope, care: Mask
     """`x in a..b`, without listing the range."""
 
     def inside(x: Any, low: Any, high: Any) -> bool:
-        low, high = containers.range_ends(low, high)
+        low, high = containers.range_end(low), containers.range_end(high)
         if not numbers.is_number(x) or low > high:
             return False
         if type(x) is int:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import repeat
 from typing import Any
 
-from pdel.engines.space import Column, Mask
+from pdel.engines.space import Column, Mask, Term
 from pdel.semantics.clauses.arithmetic import binary
 from pdel.semantics.clauses.logic import conjunction, truth
 from pdel.semantics.evaluator import Evaluator, clause
@@ -14,7 +15,10 @@ from pdel.semantics.state import Scope, member_name
 from pdel.semantics.terms import Bundle, bundle, fixed_members, is_constant
 from pdel.syntax.expressions import Comprehension, Expression, Index, ListOf, MapOf, Name, Range, SetOf
 from pdel.values import containers
+from pdel.values.errors import PdelError
 from pdel.values.kinds import Map, NoValue
+
+Use = Callable[[list[Any], Mask], Value]
 
 
 @clause(ListOf)
@@ -29,11 +33,24 @@ def _set(ev: Evaluator, node: SetOf, scope: Scope, care: Mask) -> Value:
 
 @clause(MapOf)
 def _map(ev: Evaluator, node: MapOf, scope: Scope, care: Mask) -> Value:
-    def entries(*both: Any) -> Map:
-        return Map(zip(both[: len(node.keys)], both[len(node.keys) :], strict=True))
+    return with_entries(ev, node, scope, care, lambda lists, worlds: as_map(ev, lists, worlds))
 
+
+def as_map(ev: Evaluator, lists: list[Any], care: Mask) -> Term:
+    return ev.apply(lambda keys, values: Map(zip(keys, values, strict=True)), lists, care)
+
+
+def with_entries(ev: Evaluator, node: MapOf | Comprehension, scope: Scope, care: Mask, use: Use) -> Value:
+    """`use` of a list's elements, or of a map's keys and values, each as one list."""
+    if type(node) is Comprehension:
+        return _gathered(ev, node, scope, care, use)
+    assert type(node) is MapOf
+    size = len(node.keys)
     return ev.operate(
-        node.keys + node.values, scope, care, lambda terms, worlds: ev.apply(entries, terms, worlds)
+        node.keys + node.values,
+        scope,
+        care,
+        lambda t, worlds: use([bundle(t[:size]), bundle(t[size:])], worlds),
     )
 
 
@@ -42,6 +59,17 @@ def _range(ev: Evaluator, node: Range, scope: Scope, care: Mask) -> Value:
     return ev.operate(
         [node.low, node.high], scope, care, lambda ends, w: ev.apply(containers.between, ends, w)
     )
+
+
+def _steps(ev: Evaluator, node: Range, ends: Sequence[Any], care: Mask) -> tuple[int, Iterator[Any]]:
+    """The greatest length of a range, and each member with its guard. No list is built in any world."""
+    if all(map(is_constant, ends)):
+        listed = containers.between(*ends)
+        return len(listed), zip(listed, repeat(True))
+    low, high = (ev.apply(containers.range_end, [end], care) for end in ends)
+    longest = len(containers.between(0, max(ev.values(binary(ev, "-", high, low, care, node), care))))
+    members = (binary(ev, "+", low, offset, care, node) for offset in range(longest))
+    return longest, ((member, binary(ev, "<=", member, high, care, node)) for member in members)
 
 
 def spread(ev: Evaluator, source: Any, care: Mask) -> Bundle:
@@ -87,15 +115,21 @@ class Iteration:
         if level == len(clauses):
             return self.visit(scope, where)
         current = clauses[level]
-        term, missing, gaps = parts(ev.value(current.collection, scope, ev.both(self.care, where)))
+        collection = current.collection
+        care = ev.both(self.care, where)
+        term, missing, gaps = parts(
+            ev.operate([collection.low, collection.high], scope, care, lambda ends, _: Bundle(ends))
+            if type(collection) is Range
+            else ev.value(collection, scope, care)
+        )
         self.gaps += ev.confine(gaps, where)
         if term is None:
             return False
         where = ev.without(where, missing)
-        source = spread(ev, term, ev.both(self.care, where))
-        self.steps += len(source.members)
+        size, elements = self._elements(collection, term, ev.both(self.care, where))
+        self.steps += size
         containers.check_size(self.steps // 4, "the comprehension")
-        for member, guard in zip(source.members, source.guards, strict=True):
+        for member, guard in elements:
             for held, worlds in self._holdings(member, ev.both(where, guard), scope, level):
                 inner = {**scope, **held}
                 if current.filters:
@@ -110,6 +144,17 @@ class Iteration:
                 if self.run(inner, worlds, level + 1):
                     return True
         return False
+
+    def _elements(self, node: Expression, term: Any, care: Mask) -> tuple[int, Iterator[Any]]:
+        """For a range, the term is the list of its two ends."""
+        if type(node) is not Range:
+            source = spread(self.ev, term, care)
+            return len(source.members), zip(source.members, source.guards, strict=True)
+        try:
+            return _steps(self.ev, node, term.members, care)
+        except PdelError as error:
+            error.at(node.place)
+            raise
 
     def _holdings(self, member: Any, where: Mask, scope: Scope, level: int) -> list[tuple[Scope, Mask]]:
         """The loop's variables with their values, split into constants if they are read in other worlds."""
@@ -147,6 +192,15 @@ def bind(names: Sequence[str], value: Any) -> Scope:
 
 @clause(Comprehension)
 def _comprehension(ev: Evaluator, node: Comprehension, scope: Scope, care: Mask) -> Value:
+    def finish(lists: list[Any], worlds: Mask) -> Value:
+        if node.kind == "map":
+            return as_map(ev, lists, worlds)
+        return lists[0] if node.kind == "list" else ev.as_set(lists[0], worlds)
+
+    return _gathered(ev, node, scope, care, finish)
+
+
+def _gathered(ev: Evaluator, node: Comprehension, scope: Scope, care: Mask, use: Use) -> Value:
     lists: list[list[Any]] = [[]] if node.value is None else [[], []]  # the elements, or the keys and values
     guards: list[Mask] = []
 
@@ -164,10 +218,7 @@ def _comprehension(ev: Evaluator, node: Comprehension, scope: Scope, care: Mask)
         return False
 
     def finish(_: list[Any], worlds: Mask) -> Value:
-        terms = [bundle(members, guards) for members in lists]
-        if node.kind == "map":
-            return ev.apply(lambda keys, values: Map(zip(keys, values, strict=True)), terms, worlds)
-        return terms[0] if node.kind == "list" else ev.as_set(terms[0], worlds)
+        return use([bundle(members, guards) for members in lists], worlds)
 
     iteration = Iteration(ev, node, care, visit)
     iteration.run(scope)

@@ -7,16 +7,16 @@ from typing import Any
 
 from pdel.engines.space import Column, Mask
 from pdel.semantics.clauses.arithmetic import binary
-from pdel.semantics.clauses.collections import Iteration, spread
+from pdel.semantics.clauses.collections import Iteration, as_map, spread, with_entries
 from pdel.semantics.clauses.logic import add_operand
 from pdel.semantics.definitions import expand
 from pdel.semantics.evaluator import Evaluator, clause
 from pdel.semantics.partial import Gap, Junction, Partial, Value, parts
 from pdel.semantics.state import Definition, Scope
 from pdel.semantics.terms import Bundle, bundle, fixed_members, is_constant
-from pdel.syntax.expressions import Call, Comprehension, ListOf
+from pdel.syntax.expressions import Call, Comprehension, ListOf, MapOf
 from pdel.values import chance, containers, numbers
-from pdel.values.kinds import sort_key
+from pdel.values.kinds import is_exact, sort_key
 
 _ON_CONSTANTS: dict[str, Callable[..., Any]] = {
     "exp": numbers.exp,
@@ -50,9 +50,30 @@ def _call(ev: Evaluator, node: Call, scope: Scope, care: Mask) -> Value:
         )
     if name not in _ON_CONSTANTS:
         raise ev.unknown(name)
-    return ev.operate(
-        node.arguments, scope, care, lambda t, worlds: ev.call(_ON_CONSTANTS[name], t, worlds, node)
-    )
+    if name in ("weighted", "softmax"):
+        table, inner = ev.unfold(node.arguments[0], scope)
+        if type(table) is MapOf or (type(table) is Comprehension and table.kind == "map"):
+            return with_entries(ev, table, inner, care, lambda lists, w: _from_entries(ev, lists, w, node))
+    return ev.operate(node.arguments, scope, care, lambda terms, worlds: _built_in(ev, terms, worlds, node))
+
+
+def _built_in(ev: Evaluator, terms: list[Any], care: Mask, node: Call) -> Value:
+    plain = node.function in ("exp", "log", "flip") and len(terms) == 1 and isinstance(terms[0], Column)
+    if plain and (result := ev.space.built_in(node.function, terms, care)) is not None:
+        return result
+    return ev.call(_ON_CONSTANTS[node.function], terms, care, node)
+
+
+def _from_entries(ev: Evaluator, lists: list[Any], care: Mask, node: Call) -> Value:
+    """`weighted` or `softmax` of a map that is written out, if possible without a map for each world."""
+    keys, values = lists
+    known = tuple(keys.members) if type(keys) is Bundle else keys
+    if type(values) is Bundle and all(map(is_constant, known)) and is_exact(known):
+        terms = [*values.members, *values.guards]
+        plain = len(set(known)) == len(known) and Bundle not in map(type, terms)
+        if plain and (result := ev.space.built_in(node.function, [known, *terms], care)) is not None:
+            return result
+    return _built_in(ev, [as_map(ev, lists, care)], care, node)
 
 
 def _indicator(ev: Evaluator, terms: list[Any], care: Mask, node: Call) -> Value:

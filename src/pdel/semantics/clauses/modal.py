@@ -135,7 +135,13 @@ def _attitude(ev: Evaluator, node: Attitude, scope: Scope, care: Mask) -> Value:
     def of_agents(agents: list[Any], worlds: Mask) -> Value:
         return _ATTITUDES[node.operator](ev, agents, node, scope, worlds)
 
-    return ev.share(ev.key(node, scope), care, lambda: for_group(ev, node.group, scope, care, of_agents))
+    plain = node.operator in ("K", "Kw") and not any(any(ev.traits(part, scope)) for part in node.children())
+    # That takes the same work for one world as for all, and then serves the next statement too.
+    keeper, worlds = (ev.public or ev, ev.state.live) if plain else (ev, care)
+    key = ev.key(node, scope)
+    return ev.stored(
+        keeper.share(key, worlds, lambda: for_group(ev, node.group, scope, worlds, of_agents)), care
+    )
 
 
 def _unless(ev: Evaluator, refuted: Mask, gaps: Sequence[Gap], care: Mask) -> Value:

@@ -1,0 +1,90 @@
+"""The table's functions on whole vectors agree with the same functions on one value at a time."""
+
+from collections.abc import Mapping
+from random import Random
+
+import pytest
+
+import pdel
+from pdel.engines.table import functions
+from tests.properties.stories import seeds
+
+NUMBERS = [
+    "X",
+    "X / 20",
+    "(20 - X) / (21 + X)",
+    "X - 7",
+    "X mod 3",
+    "1",
+    "0",
+    "2/7",
+    "X / 10^30",
+    "1 + (X - 7) / 10^6",
+    "X * 10^17",
+    "X * 100",
+    "exp(-X / 7)",
+    "exp(X - 10)",
+    "exp(X / 10^13)",
+    "exp(-30 * X)",
+    "exp(1)",
+    "log(X + 1)",
+    "X * exp(-4)",
+    "sqrt(X)",
+]
+TEMPLATES = [
+    "exp(#)",
+    "log(#)",
+    "flip(#)",
+    "if X > 3 then log(#) else 0",
+    "weighted({'a': #, 'b': #, 'c': #})",
+    "softmax({'a': #, 'b': #, 'c': #})",
+    "softmax({0: #})",
+    "weighted({k: # * k for k in 0..3 if X mod 4 != k})",
+    "softmax({k: # * k for k in 0..3 if X mod 5 >= k})",
+    "softmax({k: # for k in 1..3 if X mod 5 >= k})",
+    "prob(softmax({0: #, 1: #}), 1)",
+    "weighted({0: #, 0: #, 1: 1})",
+]
+
+
+def agree(a, b):
+    if isinstance(a, Mapping) and isinstance(b, Mapping):
+        return a.keys() == b.keys() and all(agree(a[key], b[key]) for key in a)
+    if type(a) is float and type(b) is float:
+        return a == pytest.approx(b, rel=1e-12, abs=0)
+    return type(a) is type(b) and (a is b or a == b)
+
+
+def outcome(scenario, query):
+    try:
+        return scenario.value(query)
+    except pdel.PdelError:
+        return "error"
+
+
+@pytest.mark.parametrize("seed", seeds(4))
+@pytest.mark.parametrize("template", TEMPLATES)
+def test_a_vector_is_its_values_one_by_one(template, seed):
+    random = Random(f"{template} {seed}")
+    for _ in range(4):
+        first, *rest = template.split("#")
+        formula = first + "".join(f"({random.choice(NUMBERS)}){part}" for part in rest)
+        expected = [outcome(pdel.Scenario(f"let X = {x}"), formula) for x in range(21)]
+        scenario = pdel.Scenario("X ~ uniform(0..20)", engine="table")
+        if "error" in [each for each in expected if type(each) is str]:
+            with pytest.raises(pdel.PdelError):
+                scenario.run(f"let Y = {formula}")
+            continue
+        scenario.run(f"let Y = {formula}")
+        for x, right in enumerate(expected):
+            there = scenario.copy()
+            there.run(f"actual X = {x}")
+            assert agree(there.value("Y"), right), f"{formula} at X = {x}"
+
+
+@pytest.mark.parametrize("template", TEMPLATES[:6])
+def test_the_vectorised_path_is_taken(template, monkeypatch):
+    results, built_in = [], functions.built_in
+    monkeypatch.setattr(functions, "built_in", lambda *all: results.append(built_in(*all)) or results[-1])
+    pdel.Scenario(f"X ~ uniform(1..20)\nlet Y = {template.replace('#', 'X / 20')}", engine="table")
+    assert results and None not in results
