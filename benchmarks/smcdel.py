@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import combinations
+from itertools import combinations, permutations
 from pathlib import Path
 
 from benchmarks.harness import Goal, Row, external, pdel_command
@@ -17,13 +17,16 @@ def file(atoms: Iterable[int], law: str, observed: Mapping[str, Iterable[int]], 
     return "\n".join([f"VARS {commas(atoms)}", f"LAW {law}", "OBS", *observers, *queries, ""])
 
 
+def faces(children: range) -> dict[str, list[int]]:
+    return {f"child{i}": [j for j in children if j != i] for i in children}
+
+
 def muddy_children(n: int) -> str:
     """If nobody knows for n - 1 rounds, all are muddy."""
     children = range(1, n + 1)
     nobody_knows = commas(f"~(child{i} knows whether {i})" for i in children)
     rounds = [f"<! OR({commas(children)})>", *[f"<! AND({nobody_knows})>"] * (n - 1)]
-    observed = {f"child{i}": [j for j in children if j != i] for i in children}
-    return file(children, "Top", observed, "WHERE?", *rounds, "Top")
+    return file(children, "Top", faces(children), "WHERE?", *rounds, "Top")
 
 
 def drinking_logicians(n: int) -> str:
@@ -43,6 +46,24 @@ def dining_cryptographers(n: int) -> str:
     anonymous = commas(f"~ diner1 knows that {i}" for i in diners[1:])
     claim = f"AND(diner1 knows whether 0, {anonymous})"
     return file(range(2 * n + 1), f"ONEOF({commas(range(n + 1))})", observed, "VALID?", *says, claim)
+
+
+def chain(n: int) -> str:
+    """Messages that may get lost: each adds a level of knowledge, and none makes it common."""
+    messages = range(1, n + 1)
+    law = f"AND({commas(f'{i + 1} -> {i}' for i in messages[:-1])})"
+    deep = "a knows that b knows that " * (n // 2 - 1) + "1"
+    observed = {"a": messages[::2], "b": messages[1::2]}
+    return file(messages, law, observed, f"VALID? ({n} -> {deep}) & ~ a,b comknow that 1")
+
+
+def small_queries(n: int) -> str:
+    """One for each pair of muddy children: told that one of them is muddy, who sees a clean face knows."""
+    children = range(1, n + 1)
+    queries = [
+        f"VALID? [! {i} | {j}] (~{j} -> child{i} knows that {i})" for i, j in permutations(children, 2)
+    ]
+    return file(children, "Top", faces(children), *queries)
 
 
 def sum_and_product(limit: int) -> tuple[str, list[int]]:
@@ -71,11 +92,11 @@ def answers(output: str) -> list[object]:
 
 
 def rows(scratch: Path) -> Iterator[Row]:
-    def row(work: str, text: str, answer: object, goal: Goal | None = None) -> Row:
+    def row(work: str, text: str, answer: object, goal: Goal | None = None, queries: int = 1) -> Row:
         path = scratch / "model.smcdel.txt"
         path.write_text(text)
         peer = external("SMCDEL", "smcdel", path, read=answers)
-        return Row(work, pdel_command("smcdel", path, read=answers), [peer], [answer], goal)
+        return Row(work, pdel_command("smcdel", path, read=answers), [peer], [answer] * queries, goal)
 
     twice = Goal(speedup=2, over="SMCDEL", megabytes=2048)
     yield row("3 muddy children", muddy_children(3), [1, 2, 3])
@@ -83,4 +104,6 @@ def rows(scratch: Path) -> Iterator[Row]:
     yield row("160 muddy children", muddy_children(160), [*range(1, 161)], twice)
     yield row("400 drinking logicians", drinking_logicians(400), True, twice)
     yield row("14 dining cryptographers", dining_cryptographers(14), True, twice)
+    yield row("a chain of 400 messages", chain(400), True, twice)
+    yield row("1,560 small queries", small_queries(40), True, queries=1560)
     yield row("sum and product, every pair listed", *sum_and_product(100))

@@ -1,6 +1,7 @@
 """The answers of SMCDEL files, directly and through their translations."""
 
 import json
+from itertools import combinations
 from pathlib import Path
 
 import pytest
@@ -136,6 +137,15 @@ def test_long_formulas():
     assert check(f"{HEAD} VALID? {'[! 1]' * 900} {'(' * 900} K b 1 {')' * 900}") == [True]
 
 
+@pytest.mark.parametrize("engine", ["table", "diagram"])
+@pytest.mark.parametrize("before", ["", "[! 1 | 2]", "<! 2>", "~<! 2 -> 1>", "[a ?! 3]", "b knows that"])
+def test_long_lists_agree_with_the_evaluators_own_connectives(before, engine):
+    operands = ["1", "~3", "Bot", "a knows whether 2", "~ b knows whether 1", "a knows whether (1, 3)"]
+    lists = [f"{name}({a}, {b})" for name in ("AND", "OR") for a, b in combinations(operands, 2)]
+    text = HEAD + "".join(f"WHERE? {before} {each} " for each in lists)
+    assert check(text, engine=engine) == translated_answers(text)
+
+
 def test_lists_of_literals():
     lists = ["AND(1,~2)", "AND( 1 , -- one\n ~02 )", "AND(1, ~ 2)", "AND(1, ~2 & Top)", "AND(Top, 1, ~2)"]
     assert check(" WHERE? ".join([HEAD, *lists])) == [[[1], [1, 3]]] * len(lists)
@@ -167,3 +177,4 @@ def test_spaces_too_large_to_list():
     assert check(large.muddy_children(40)) == [[[*range(1, 41)]]]
     assert check(large.drinking_logicians(60)) == [True]
     assert check(large.dining_cryptographers(5)) == [True]
+    assert check(large.chain(60)) == [True]

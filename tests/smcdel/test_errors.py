@@ -18,6 +18,7 @@ HEAD = "VARS 1,2\nLAW 1 | 2\nOBS alice: 1\n    bob: 2\n"
         (HEAD + "VALID? 1 & 3", "5:12", "atom 3 is not in VARS", "add it"),
         (HEAD + "VALID? Forall 1, -- 8\n 7 Top", "6:2", "atom 7 is not in VARS", "add it"),
         (HEAD + "VALID? OR(1, ~2, ~3, 4)", "5:19", "atom 3 is not in VARS", "add it"),
+        (HEAD.encode("utf-16-le").decode(), "1:1", "expected `VARS`", "UTF-16"),
         (HEAD + "TRUE? {1,4} 1", "5:10", "atom 4 is not in VARS", "add it"),
         (HEAD + "carol: 1,5", "5:10", "atom 5 is not in VARS", "add it"),
         ("VARS 1 LAW 2 OBS a: 1", "1:12", "atom 2 is not in VARS", "add it"),
@@ -43,7 +44,7 @@ HEAD = "VARS 1,2\nLAW 1 | 2\nOBS alice: 1\n    bob: 2\n"
         ("VARS 1 2 LAW Top", "1:8", "expected `LAW`", "comma"),
         ("", "1:1", "expected `VARS`, but the file ends", "a file reads"),
         ("\x1b[32mVARS 1", "1:1", r"found '\x1b'", "colour code"),
-        ("\x00", "1:1", r"found '\x00'", "a file reads"),
+        ("\x00", "1:1", r"found '\x00'", "a binary"),
     ],
     ids=lambda value: value[-25:].replace("\x00", ""),
 )

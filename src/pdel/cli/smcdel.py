@@ -34,8 +34,11 @@ def command(file: str, translate: bool, engine: str) -> None:
         return
     if not checker.has_states:
         print("warning: no state satisfies the LAW, so every formula is valid", file=sys.stderr)
-    for verdict in checker.verdicts():
-        print("\n".join([_question(verdict.query), *_answer(verdict), ""]), flush=True)
+    checker.answer(_print)
+
+
+def _print(verdict: Verdict) -> None:
+    print("\n".join([_question(verdict.query), *_answer(verdict), ""]), flush=True)
 
 
 def _state(state: State) -> str:

@@ -12,7 +12,9 @@ __all__ = ["check", "translate"]
 
 def check(text: str, *, engine: str = "auto") -> list[bool | list[State]]:
     """One answer for each query: a `bool`, or for `WHERE?` the states as lists of their true atoms."""
-    return [verdict.answer for verdict in Checker(_model(text), engine).verdicts()]
+    answers: list[bool | list[State]] = []
+    Checker(_model(text), engine).answer(lambda verdict: answers.append(verdict.answer))
+    return answers
 
 
 def translate(text: str) -> str:

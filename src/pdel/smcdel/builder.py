@@ -146,7 +146,7 @@ class Builder:
         for sign, run in groupby(zip(rest[::2], rest[1::2], strict=True), key=lambda pair: pair[0]):
             operands = tuple([operand for _, operand in run])
             for step in zip(operands) if sign == "->" else [operands]:
-                result = Connective(_OPERATORS[sign], (result, *step))  # type: ignore[arg-type]
+                result = joined(_OPERATORS[sign], (result, *step))  # type: ignore[arg-type]
         return result
 
     junction = formula

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import compress
 from typing import NamedTuple
 
@@ -77,7 +77,20 @@ class Checker:
         if engine == "auto" and 2 ** len(model.structure.atoms) > limits.worlds:
             engine = "diagram"  # every valuation is a world at first, so the table need not race
         self._scenario = Scenario(engine=engine)
-        perform(self._scenario, model.valuations, None)
+        self._at_once(self._set_up)
+
+    def _at_once(self, work: Callable[[], None]) -> None:
+        """The diagrams would otherwise start a thread for each of thousands of statements."""
+        if self._scenario.history.engine == "diagram":
+            from pdel.engines.diagram import interruptibly
+
+            interruptibly(work)
+        else:
+            work()
+
+    def _set_up(self) -> None:
+        model = self._model
+        self._perform(self._scenario, model.valuations, None)
         lawful = self._extension(self._scenario, model.law, model.structure.law_place)
         self.has_states = not lawful.is_empty()
         for query in model.queries:
@@ -94,8 +107,12 @@ class Checker:
             raise PdelError("no state satisfies the LAW", hint, self._model.structure.law_place)
         return self._model.text()
 
-    def verdicts(self) -> Iterator[Verdict]:
-        return map(self._verdict, self._model.queries)
+    def answer(self, report: Callable[[Verdict], None]) -> None:
+        def answer_all() -> None:
+            for query in self._model.queries:
+                report(self._verdict(query))
+
+        self._at_once(answer_all)
 
     def _extension(self, scenario: Scenario, formula: Expression, place: Place) -> _Extension:
         self._perform(scenario, [Let(Target(_ANSWER), formula).at(place)], None)

@@ -24,6 +24,7 @@ _EXPECTED = {
 _SLIPS = {
     r"#|//|%|[–—]": "a comment starts with `--`",
     r"\x1b": "this starts a terminal's colour code: save the text without colours",
+    r"\w?\x00": "this looks like a binary or UTF-16 file: save it as UTF-8 text",
     r"=>|⇒": "write `->` for implication",
     r"<=>|⇔|=": "write `iff` for equivalence",
     r"(?<=&)&|and\b|/\\": "write `&` for conjunction",

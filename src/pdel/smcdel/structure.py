@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from operator import is_not
 from typing import Any, Literal, NamedTuple
 
+from pdel.smcdel.junctions import Total
 from pdel.syntax.expressions import (
     AfterAnnouncement,
     AfterTell,
@@ -81,8 +82,12 @@ def negated(formula: Expression) -> Expression:
     return formula.operand if type(formula) is Not else Not(formula)
 
 
-def joined(operator: Literal["and", "or", "xor"], formulas: Sequence[Expression]) -> Expression:
-    return formulas[0] if len(formulas) == 1 else Connective(operator, tuple(formulas))
+def joined(
+    operator: Literal["and", "or", "xor", "implies", "iff"], formulas: Sequence[Expression]
+) -> Expression:
+    if len(formulas) == 1:
+        return formulas[0]
+    return (Total if operator in ("and", "or") else Connective)(operator, tuple(formulas))
 
 
 def implied(premise: Expression, conclusion: Expression) -> Expression:
