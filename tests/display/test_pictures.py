@@ -1,5 +1,6 @@
 import itertools
 import json
+import shlex
 import shutil
 import subprocess
 from xml.etree import ElementTree
@@ -173,12 +174,23 @@ def test_wide_characters_take_more_room():
     assert Text(0, 0, "囚人", code=True).width >= Text(0, 0, "abcd", code=True).width
 
 
-def test_the_picture_in_the_docs_is_what_pdel_draws(tmp_path):
-    """To renew it: pdel show examples/monty_hall.pdel -o docs/images/monty_hall.svg"""
-    show(ROOT / "examples" / "monty_hall.pdel", "-o", tmp_path / "new.svg")
-    assert (tmp_path / "new.svg").read_text("utf-8") == (ROOT / "docs/images/monty_hall.svg").read_text(
-        "utf-8"
-    )
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [
+        ("monty_hall", "examples/monty_hall.pdel"),
+        ("sally_anne", "examples/sally_anne.pdel --line 8"),
+        (
+            "muddy_children",
+            "examples/muddy_children.pdel --set n=40 --line 15 --on 'count(muddy) = n' --agent 'child[1]'",
+        ),
+        ("tree", f"--formula '{FIGURE_2}'"),
+    ],
+)
+def test_the_pictures_in_the_docs_are_what_pdel_draws(tmp_path, monkeypatch, name, arguments):
+    """To renew one: pdel show ARGUMENTS -o docs/images/NAME.svg"""
+    monkeypatch.chdir(ROOT)
+    show(*shlex.split(arguments), "-o", tmp_path / "new.svg")
+    assert (tmp_path / "new.svg").read_text("utf-8") == (ROOT / f"docs/images/{name}.svg").read_text("utf-8")
 
 
 @pytest.mark.parametrize(
