@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from pdel import PdelError
+from pdel import PdelError, limits
 from pdel.smcdel import check
 from tests.smcdel.random_files import random_file
 
@@ -85,3 +85,10 @@ def test_damaged_files_get_an_answer_or_a_message():
                 assert error.place and error.hint
                 refused += 1
     assert refused > 400
+
+
+def test_too_many_atoms_for_the_table_are_shown_in_vars(monkeypatch):
+    monkeypatch.setattr(limits, "worlds", 4)
+    with pytest.raises(PdelError, match="too many") as caught:
+        check("VARS 1,2,3 LAW Top OBS a: 1", engine="table")
+    assert caught.value.place.text == "1,2,3"

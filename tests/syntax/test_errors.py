@@ -15,6 +15,7 @@ SLIPS = [
     ("P(X = 1)", "P(X = 1)", "not a statement", "`ask`"),
     ("X, f(Y)", "X, f(Y)", "starts with a list", "a line of its own"),
     ("X, Y ~ flip(1)", "X, Y ~", "starts with a list", "each draw"),
+    ("(E_A)[1] ~ flip(1)", "(E_A)", "modal operator", "another name"),
     ("ask (1, 2]", "(", "never closed", "`)`"),
     ("ask 1)", ")", "closes nothing", "opening bracket"),
     ("ask [!p] X - Y", "[!p] X - Y", "not clear", "`([!φ] a) - b`"),

@@ -55,13 +55,13 @@ class Builder:
 
     # The parts of a file.
 
-    def file(self, _: None, law: Expression, *rest: Any) -> Structure:
+    def file(self, atoms_place: Place, law: Expression, *rest: Any) -> Structure:
         assert self._law_place is not None
         observed = dict(rest[: len(self._agents)])
         queries = list(rest[len(self._agents) :])
-        return Structure(self._atoms, law, self._law_place, observed, queries)
+        return Structure(self._atoms, atoms_place, law, self._law_place, observed, queries)
 
-    def vocabulary(self, atoms: list[int]) -> None:
+    def vocabulary(self, atoms: list[int]) -> Place:
         self._atoms = {atom: Name(f"p{atom}") for atom in sorted(atoms)}
         if len(self._atoms) < len(atoms):
             seen: set[int] = set()
@@ -69,6 +69,7 @@ class Builder:
                 if atom in seen:
                     raise PdelError(f"atom {atom} is in VARS twice", "list each atom once", place)
                 seen.add(atom)
+        return self.place
 
     def law(self, formula: Expression) -> Expression:
         self._law_place = self.place

@@ -38,6 +38,7 @@ class Query(NamedTuple):
 
 class Structure(NamedTuple):
     atoms: dict[int, Name]  # in increasing order
+    atoms_place: Place
     law: Expression
     law_place: Place
     observed: dict[Name, tuple[int, ...]]  # by each agent

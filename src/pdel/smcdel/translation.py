@@ -83,6 +83,8 @@ def translation(structure: Structure) -> Translation:
             statements += [*abbreviations.new_definitions(), shortened]
         law, *asked = [abbreviations.shortened(formula) for formula in formulas]
         statements += abbreviations.new_definitions()
+    for statement in statements:  # for an error about the size of the model
+        statement.at(structure.atoms_place)
     queries = [
         query._replace(formula=formula) for query, formula in zip(structure.queries, asked, strict=True)
     ]

@@ -234,8 +234,8 @@ class Builder(ExpressionBuilder):
         match drawn:
             case Name(name):
                 target = Target(name)
-            case ex.Index(Name(name), indexes):
-                target = Target(name, indexes)
+            case ex.Index(Name() as family, indexes):
+                target = self.target(family, indexes)
             case ex.Statistic("E", Name() as agent) if drawn.place and drawn.place.text.startswith(
                 f"E_{agent}["
             ):
