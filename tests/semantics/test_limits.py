@@ -6,22 +6,27 @@ import pytest
 
 import pdel
 
+LOOPING = "agents A\nX ~ flip(1/2)\nlet n = 0\ndef knows = Kw_A(X)\ndef few = n < 20\n"
+
 
 @pytest.mark.parametrize(
     ("source", "limit"),
     [
         ("ask 9^9^9^9", "digits"),
         ("ask (1/3)^(10^9)", "digits"),
-        ("let x = 2\nwhile true: set x = x * x", "digits"),
+        ("let x = 2\nwhile x > 0: set x = x * x", "digits"),
         ("X ~ uniform(1..10^15)", "members"),
         ("ask permutations(1..30)", "members"),
         ("ask subsets(1..100, 50)", "members"),
         ("X ~ binomial(10^9, 1/2)", "members"),
-        ("let l = [1]\nwhile true: set l = l + l", "members"),
+        ("let l = [1]\nwhile len(l) > 0: set l = l + l", "members"),
+        ("X ~ binomial(200000, 1/3)", "members"),
+        ("ask [1 for i in 1..10^5 for j in 1..10^5]", "members"),
+        ("N ~ uniform(1..10^5)\nM ~ uniform(1..N)", "members"),
         ("def f(n) = f(n + 1)\nask f(0)", "recursion"),
         ("model f(n): return mean(f(n + 1))\nask f(0)", "calls"),
         ("model f(n):\n  k ~ uniform([2*n, 2*n + 1])\n  return mean(f(k))\nask f(1)", "waiting"),
-        ("let n = 0\nwhile true: set n = n + 1", "rounds"),
+        ("let n = 0\nwhile n >= 0: set n = n + 1", "rounds"),
         ("for i in 1..30: d[i] ~ uniform(1..6)", "worlds"),
     ],
 )
@@ -41,9 +46,40 @@ def test_a_limit_can_be_changed(monkeypatch):
     assert pdel.Scenario("X ~ uniform(1..6)").value("E(X)") == Fraction(7, 2)
 
 
-def test_a_loop_that_changes_nothing_is_refused_at_once():
+@pytest.mark.parametrize("engine", ["table", "diagram"])
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "while P(X) < 1: announce X or not X",
+        "while true:\n  Y ~ uniform(1..6)\n  tell A: Y",
+        "while n < 10: X ~ flip(1/3)",
+        "while P(knows) = 0:\n  announce not knows\n  set n = n + 1\n  ask n",
+    ],
+)
+def test_a_loop_that_cannot_end_is_refused_at_once(loop, engine):
     with pytest.raises(pdel.PdelError, match="never ends"):
-        pdel.Scenario("X ~ flip(1/2)\nwhile P(X) < 1: announce X or not X", engine="table")
+        pdel.Scenario(LOOPING + loop, engine=engine)
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "while few: set n = n + 1",
+        "while P(knows) = 0:\n  set n = n + 1\n  if n = 20: tell A: X",
+        "while P(knows) = 0:\n  set n = n + 1\n  announce few or X",
+        "let go = true\nwhile go:\n  set n = n + 1\n  set go = false when not few",
+        "model m(): return I(few)\nwhile mean(m()) = 1: set n = n + 1",
+        "model m():\n let k = 0\n while true:\n  set k = k + 1\n  if k = 20: return k\nset n = mean(m())",
+        "while len(everyone) <= 20:\n  set n = n + 1\n  agents B[n]",
+    ],
+)
+def test_a_loop_that_ends_late_is_left_to_run(loop):
+    assert pdel.Scenario(LOOPING + loop).value("n") == 20
+
+
+def test_a_question_with_too_many_answers_is_refused():
+    with pytest.raises(pdel.PdelError, match="too many values to list"):
+        pdel.Scenario("for i in 1..60: c[i] ~ flip(1/2)\nask c")
 
 
 def test_a_long_sum_and_a_long_fraction():

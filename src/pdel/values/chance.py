@@ -19,9 +19,11 @@ from pdel.values.distribution import Distribution
 from pdel.values.equality import equal, has_exact_members, unified
 from pdel.values.errors import PdelError
 from pdel.values.kinds import Map, NoValue, is_exact, kind_of
+from pdel.values.limits import limits
 from pdel.values.text import brief
 
 Chances = Distribution[Any]
+_LONG = 1024  # bits of a fraction that count as one member of a collection
 
 
 def total(terms: Iterable[Any]) -> Any:
@@ -115,6 +117,9 @@ def binomial(n: Any, p: Any) -> Chances:
         return sure(n * numbers.sign(p))
     odds = numbers.quotient(p, q)
     chances = [numbers.power(q, n)]
+    if type(chances[0]) is mpq and n * chances[0].denominator.bit_length() > _LONG * limits.members:
+        remedy = "use fewer trials, or an approximate probability such as `exp(log(1/3))`"
+        raise limits.exceeded("members", "the binomial distribution has too many long fractions", remedy)
     for k in range(n):
         chances.append(numbers.multiply(chances[-1], numbers.multiply(odds, numbers.quotient(n - k, k + 1))))
     return Distribution(enumerate(chances))

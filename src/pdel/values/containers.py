@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
 from pdel.values import numbers
@@ -15,10 +15,26 @@ from pdel.values.kinds import Map, NoValue, is_exact, kind_of, sort_key
 from pdel.values.limits import limits
 from pdel.values.text import brief
 
+SLACK = 4  # how many collections of the greatest size one formula may go through
+
 
 def check_size(size: int, what: str) -> None:
     if size > limits.members:
         raise limits.exceeded("members", f"{what} has too many members", "draw its parts one at a time")
+
+
+def rationed(function: Callable[..., Any], what: str) -> Callable[..., Any]:
+    """A function that makes a collection for each world, stopped when together they are far too large."""
+    members = 0
+
+    def counted(*arguments: Any) -> Any:
+        nonlocal members
+        result = function(*arguments)
+        members += len(result)
+        check_size(members // SLACK, f"{what}, over all worlds,")
+        return result
+
+    return counted
 
 
 def collection(value: Any) -> Collection[Any]:

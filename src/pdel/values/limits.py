@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from pdel.values.errors import LimitExceeded, Place
+from pdel.values.errors import DoesNotFit, LimitExceeded, Place
 
 
 class Limits:
@@ -47,6 +47,11 @@ class Limits:
         how = f"raise the limit with `--limit {name}=N` or `pdel.limits.{name} = N`"
         hint = f"{remedy}, or {how}" if remedy else how
         return LimitExceeded(f"{what} (the limit is {getattr(self, name):,})", hint, place)
+
+    def outgrown(self, name: str, what: str, remedy: str = "") -> DoesNotFit:
+        """The same, for a limit of one engine, so that the other may take over."""
+        error = self.exceeded(name, what, remedy)
+        return DoesNotFit(error.cause, error.hint)
 
 
 limits = Limits()

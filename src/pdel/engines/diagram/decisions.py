@@ -10,6 +10,7 @@ from pdel.engines.diagram.columns import Digits, Listed, Number, Sliced, Truth, 
 from pdel.engines.diagram.order import BDD, Order
 from pdel.engines.space import Term
 from pdel.values.kinds import identity
+from pdel.values.limits import limits
 
 
 class Test(NamedTuple):
@@ -35,6 +36,12 @@ def split(order: Order, terms: Sequence[Term], worlds: BDD) -> Cases:
     however involved the worlds are.
     """
     digits = [digit for term in terms if isinstance(term, Sliced) for digit in reversed(term.digits)]
+    # Distinct bits are quick to count, and a list of billions of cases is best not begun.
+    bits = frozenset([order.literals[digit] for digit in digits if digit in order.literals])
+    if 2 ** len(bits) > limits.members < order.count(worlds.exists(order.all_but(bits)), len(bits)):
+        raise limits.outgrown(
+            "members", "this takes too many values to list", "ask about a part or a summary"
+        )
     cases = Cases([], [], [])
     branches: list[list[Any]] = []
     stack: list[tuple[BDD, int, int, list[Any], int]] = []

@@ -161,8 +161,7 @@ class Order:
         self._collect_at = max(_GARBAGE, 2 * self._nodes)
 
     def overflow(self) -> DoesNotFit:
-        error = limits.exceeded("nodes", "the decision diagrams grow too large")
-        return DoesNotFit(error.cause, error.hint)
+        return limits.outgrown("nodes", "the decision diagrams grow too large")
 
     def functions(self, variables: Iterable[int]) -> tuple[BDD, ...]:
         return tuple(map(self.manager.var, variables))
@@ -222,8 +221,7 @@ class Order:
     def _take(self, after: Block, count: int, skip: int) -> list[int]:
         """Spare variables between a block and the next, leaving `skip` for the block's own use."""
         if len(self._used) + count > limits.bits + _TEMPLATE:
-            error = limits.exceeded("bits", "the decision diagrams need too many bits")
-            raise DoesNotFit(error.cause, error.hint)
+            raise limits.outgrown("bits", "the decision diagrams need too many bits")
         variables = self._levels(self.manager.var_to_level(after.last) + 1, skip + count)
         if not self._used.isdisjoint(variables):
             self._respace(after, skip + count + 16 * _GAP)

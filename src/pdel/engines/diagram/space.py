@@ -299,7 +299,8 @@ class DiagramSpace:
 
     @_guarded
     def restrict(self, mask: Any) -> Move:
-        return self._next(self._function(mask) & self.law)
+        law = self._function(mask) & self.law
+        return Move(self, unchanged) if law == self.law else self._next(law)
 
     def merge(
         self, columns: Sequence[Any], partitions: Sequence[Partition], weights: Sequence[Weights]

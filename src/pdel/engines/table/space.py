@@ -222,8 +222,7 @@ class TableSpace:
         what = f"this makes {rows:,} worlds, too many to list"
         remedy = "`forget` what is no longer needed or announce what is known earlier"
         if rows > min(limits.worlds, self.capacity or rows):
-            refusal = limits.exceeded("worlds", what, remedy)
-            raise DoesNotFit(refusal.cause, refusal.hint)
+            raise limits.outgrown("worlds", what, remedy)
         if rows > 2**20 and rows * _BYTES_PER_ROW > _memory():
             raise DoesNotFit(f"{what} in {_memory() / 2**30:.1f} GB of memory", remedy)
         return TableSpace(self.approximate, self.capacity, rows)

@@ -10,6 +10,7 @@ from pdel.engines.space import Column, Mask, Term
 from pdel.semantics.clauses.arithmetic import binary
 from pdel.semantics.clauses.logic import conjunction, truth
 from pdel.semantics.evaluator import Evaluator, clause
+from pdel.semantics.mentions import mentions
 from pdel.semantics.partial import Gap, Partial, Value, parts, undefined
 from pdel.semantics.state import Scope, member_name
 from pdel.semantics.terms import Bundle, bundle, fixed_members, is_constant
@@ -56,9 +57,8 @@ def with_entries(ev: Evaluator, node: MapOf | Comprehension, scope: Scope, care:
 
 @clause(Range)
 def _range(ev: Evaluator, node: Range, scope: Scope, care: Mask) -> Value:
-    return ev.operate(
-        [node.low, node.high], scope, care, lambda ends, w: ev.apply(containers.between, ends, w)
-    )
+    between = containers.rationed(containers.between, "the range")
+    return ev.operate([node.low, node.high], scope, care, lambda ends, w: ev.apply(between, ends, w))
 
 
 def _steps(ev: Evaluator, node: Range, ends: Sequence[Any], care: Mask) -> tuple[int, Iterator[Any]]:
@@ -98,10 +98,16 @@ class Iteration:
     """Calls `visit(scope, where)` for each element of a comprehension, until that returns true.
 
     `where` is the worlds that have the element. Undefined collections and filters end up in `gaps`.
+    With `whole`, `visit` never returns true.
     """
 
     def __init__(
-        self, ev: Evaluator, node: Comprehension, care: Mask, visit: Callable[[Scope, Mask], bool]
+        self,
+        ev: Evaluator,
+        node: Comprehension,
+        care: Mask,
+        visit: Callable[[Scope, Mask], bool],
+        whole: bool = False,
     ) -> None:
         self.ev = ev
         self.node = node
@@ -109,8 +115,10 @@ class Iteration:
         self.visit = visit
         self.gaps: list[Gap] = []
         self.steps = 0
+        self._regular = whole and len(node.clauses) > 1 and _is_product(node)
 
-    def run(self, scope: Scope, where: Mask = True, level: int = 0) -> bool:
+    def run(self, scope: Scope, where: Mask = True, level: int = 0, repeats: int = 1) -> bool:
+        """This level is sure to be run `repeats` times over."""
         ev, clauses = self.ev, self.node.clauses
         if level == len(clauses):
             return self.visit(scope, where)
@@ -128,7 +136,8 @@ class Iteration:
         where = ev.without(where, missing)
         size, elements = self._elements(collection, term, ev.both(self.care, where))
         self.steps += size
-        containers.check_size(self.steps // 4, "the comprehension")
+        repeats = repeats * size if self._regular and where is True else 1
+        containers.check_size(max(self.steps, repeats) // containers.SLACK, "the comprehension")
         for member, guard in elements:
             for held, worlds in self._holdings(member, ev.both(where, guard), scope, level):
                 inner = {**scope, **held}
@@ -141,7 +150,7 @@ class Iteration:
                     if not ev.exists(ev.both(care, holds)):
                         continue
                     worlds = worlds if ev.within(care, holds) else ev.both(worlds, holds)
-                if self.run(inner, worlds, level + 1):
+                if self.run(inner, worlds, level + 1, repeats):
                     return True
         return False
 
@@ -184,6 +193,14 @@ class Iteration:
         ]
 
 
+def _is_product(node: Comprehension) -> bool:
+    """Whether the number of steps is the product of the collections' sizes."""
+    names = {name for each in node.clauses for name in each.names}
+    return not any(each.filters for each in node.clauses[:-1]) and all(
+        names.isdisjoint(mentions(each.collection).names) for each in node.clauses
+    )
+
+
 def bind(names: Sequence[str], value: Any) -> Scope:
     if len(names) == 1:
         return {names[0]: value}
@@ -220,7 +237,7 @@ def _gathered(ev: Evaluator, node: Comprehension, scope: Scope, care: Mask, use:
     def finish(_: list[Any], worlds: Mask) -> Value:
         return use([bundle(members, guards) for members in lists], worlds)
 
-    iteration = Iteration(ev, node, care, visit)
+    iteration = Iteration(ev, node, care, visit, whole=True)
     iteration.run(scope)
     containers.check_size(len(guards), "the comprehension")
     return ev.strict([ev.partial(True, iteration.gaps, care)], care, finish)

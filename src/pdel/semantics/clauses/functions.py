@@ -61,7 +61,10 @@ def _built_in(ev: Evaluator, terms: list[Any], care: Mask, node: Call) -> Value:
     plain = node.function in ("exp", "log", "flip") and len(terms) == 1 and isinstance(terms[0], Column)
     if plain and (result := ev.space.built_in(node.function, terms, care)) is not None:
         return result
-    return ev.call(_ON_CONSTANTS[node.function], terms, care, node)
+    function = _ON_CONSTANTS[node.function]
+    if node.function in ("subsets", "permutations", "binomial"):
+        function = containers.rationed(function, f"`{node.function}`")
+    return ev.call(function, terms, care, node)
 
 
 def _from_entries(ev: Evaluator, lists: list[Any], care: Mask, node: Call) -> Value:

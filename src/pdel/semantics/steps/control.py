@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pdel.semantics.clauses.collections import bind
+from pdel.semantics.endless import is_endless
 from pdel.semantics.script import Script, constant, defined, settled, step
 from pdel.semantics.state import Scope
 from pdel.syntax.expressions import Expression
@@ -28,15 +29,14 @@ def _if(script: Script, node: If, scope: Scope) -> None:
 
 @step(While)
 def _while(script: Script, node: While, scope: Scope) -> None:
-    for _ in range(limits.rounds + 1):
+    for done in range(1, limits.rounds + 2):
         if not _holds(script, node.condition, scope):
             return
         before = script.state
         script.run(node.body, scope)
-        if all(new is old for new, old in zip(script.state, before, strict=True)):
-            raise PdelError(
-                "this loop never ends: its body changes nothing", "make the body change the condition"
-            )
+        if done >= 4 and done.bit_count() == 1 and is_endless(script.evaluator(), node, scope, before):
+            cause = "this loop never ends: its body changes nothing that the condition depends on"
+            raise PdelError(cause, "make the body change the condition")
     raise limits.exceeded("rounds", "this loop has not ended", "check that its condition becomes false")
 
 
