@@ -33,6 +33,7 @@ _ON_CONSTANTS: dict[str, Callable[..., Any]] = {
     "mean": chance.mean,
     "KL": chance.divergence,
 }
+_TOTALS = {"sum": ("+", 0), "count": ("+", 0), "prod": ("*", 1)}  # each with the total of nothing
 
 
 @clause(Call)
@@ -44,6 +45,8 @@ def _call(ev: Evaluator, node: Call, scope: Scope, care: Mask) -> Value:
         return ev.operate(node.arguments, scope, care, lambda t, w: ev.calls.value(ev, declared, t, w, node))
     if name in _ON_FORMULAS:
         return _ON_FORMULAS[name](ev, node, scope, care)
+    if name in _TOTALS and type(source := node.arguments[0]) is Comprehension and source.kind == "list":
+        return _running_total(ev, node, source, scope, care)
     if name in _ON_TERMS:
         return ev.operate(
             node.arguments, scope, care, lambda terms, worlds: _ON_TERMS[name](ev, terms, worlds, node)
@@ -85,14 +88,31 @@ def _indicator(ev: Evaluator, terms: list[Any], care: Mask, node: Call) -> Value
 
 def _total(ev: Evaluator, terms: list[Any], care: Mask, node: Call) -> Value:
     """`sum`, `prod` and `count`."""
-    operator, neutral = ("*", 1) if node.function == "prod" else ("+", 0)
-    source = spread(ev, terms[0], care)
-    result: Value = neutral
+    source, result = spread(ev, terms[0], care), _TOTALS[node.function][1]
     for member, guard in zip(source.members, source.guards, strict=True):
-        if node.function == "count":
-            member = _indicator(ev, [member], ev.both(care, guard), node)
-        result = binary(ev, operator, result, ev.select(guard, member, neutral, care), care, node)
+        result = _added(ev, result, member, guard, care, node)
     return result
+
+
+def _running_total(ev: Evaluator, node: Call, source: Comprehension, scope: Scope, care: Mask) -> Value:
+    """The same of a comprehension, without keeping a column for each element."""
+    result: Value = _TOTALS[node.function][1]
+
+    def visit(inner: Scope, where: Mask) -> bool:
+        nonlocal result
+        result = _added(ev, result, ev.value(source.element, inner, ev.both(care, where)), where, care, node)
+        return False
+
+    iteration = Iteration(ev, source, care, visit, whole=True)
+    iteration.run(scope)
+    return ev.strict([ev.partial(True, iteration.gaps, care), result], care, lambda terms, _: terms[1])
+
+
+def _added(ev: Evaluator, total: Value, member: Value, guard: Mask, care: Mask, node: Call) -> Value:
+    operator, neutral = _TOTALS[node.function]
+    if node.function == "count":
+        member = ev.strict([member], ev.both(care, guard), lambda t, worlds: _indicator(ev, t, worlds, node))
+    return binary(ev, operator, total, ev.choose(guard, member, neutral, care), care, node)
 
 
 def _extreme(ev: Evaluator, terms: list[Any], care: Mask, node: Call) -> Value:
@@ -135,9 +155,7 @@ def _absolute(ev: Evaluator, terms: list[Any], care: Mask, node: Call) -> Value:
 
 _ON_TERMS: dict[str, Callable[[Evaluator, list[Any], Mask, Call], Value]] = {
     "I": _indicator,
-    "sum": _total,
-    "prod": _total,
-    "count": _total,
+    **dict.fromkeys(_TOTALS, _total),
     "min": _extreme,
     "max": _extreme,
     "abs": _absolute,
@@ -203,4 +221,3 @@ _ON_FORMULAS: dict[str, Callable[[Evaluator, Call, Scope, Mask], Value]] = {
     "defined": _defined,
     "values": _values,
 }
-BUILT_IN = frozenset({*_ON_CONSTANTS, *_ON_TERMS, *_ON_FORMULAS})
