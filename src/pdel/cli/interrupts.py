@@ -28,11 +28,11 @@ class Interrupts:
 
     def _retry(self, lost: sys.UnraisableHookArgs) -> None:
         """Python drops what a finaliser raises, so an interrupt that lands in one is sent again."""
-        if lost.exc_type is not KeyboardInterrupt:
+        if lost.exc_type is KeyboardInterrupt:
+            self._heeded_from -= _GRACE
+            Timer(_RETRY, signal.raise_signal, [signal.SIGINT]).start()
+        elif lost.exc_type is not SystemExit:  # with which the diagram engine stops its worker
             sys.__unraisablehook__(lost)
-            return
-        self._heeded_from -= _GRACE
-        Timer(_RETRY, signal.raise_signal, [signal.SIGINT]).start()
 
     def during(self, work: Callable[[], None]) -> None:
         """Do the work, which Ctrl-C may end with a `KeyboardInterrupt`."""
