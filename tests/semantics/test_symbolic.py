@@ -57,3 +57,10 @@ def test_parameters_pass_through_models():
     source = "param p: 0 < p < 1\nmodel both(r):\n  a ~ flip(r)\n  b ~ flip(r)\n  announce a = b\n  return a"
     value = pdel.Scenario(source).value("prob(both(p), true)")
     assert sympy.simplify(value - p**2 / (p**2 + (1 - p) ** 2)) == 0
+
+
+def test_a_test_is_decided_though_the_sign_is_not():
+    scenario = pdel.Scenario("param p: 0 < p < 1\nparam q: 0 < q < 1")
+    assert scenario.holds("(p - q)^2 >= 0 and not p^2 + q^2 < 2 * p * q")
+    with pytest.raises(pdel.PdelError, match="depends on"):
+        scenario.value("(p - q)^2 > 0")

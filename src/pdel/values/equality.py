@@ -95,6 +95,8 @@ def ordered(operator: str, a: Any, b: Any) -> bool:
                     return ordered(operator, x, y)
             return bool(test(len(a), len(b)))
     if numbers.is_number(a) and numbers.is_number(b):
+        if (isinstance(a, Symbolic) or isinstance(b, Symbolic)) and isinstance(gap := a - b, Symbolic):
+            return gap.has_sign([side for side in (-1, 0, 1) if test(side, 0)])
         return bool(test(numbers.compare(a, b), 0))
     cause = f"cannot order the {kind_of(a)} {brief(a)} and the {kind_of(b)} {brief(b)}"
     raise PdelError(cause, "compare two numbers, two symbols, two lists or two sets")

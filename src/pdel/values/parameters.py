@@ -163,7 +163,6 @@ class RationalFunction(Symbolic):
         return min(found.possible)
 
     def has_sign(self, wanted: Collection[int]) -> bool:
-        """Whether the sign is one of `wanted`. This settles `(p - q)^2 >= 0`, which has no single sign."""
         region = current_region()
         found = self._signs(region)
         outcomes = {sign in wanted for sign in found.possible}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
+from collections.abc import Collection
 from typing import Any
 
 
@@ -18,6 +19,10 @@ class Symbolic:
     @abstractmethod
     def sign(self) -> int:
         """-1, 0 or 1 throughout the current region. Raises `Undecided` if it varies there."""
+
+    @abstractmethod
+    def has_sign(self, wanted: Collection[int]) -> bool:
+        """Whether the sign is one of `wanted`. This settles `(p - q)^2 >= 0`, which has no single sign."""
 
     @abstractmethod
     def to_sympy(self) -> Any:

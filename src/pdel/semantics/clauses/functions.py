@@ -129,7 +129,8 @@ def _extreme(ev: Evaluator, terms: list[Any], care: Mask, node: Call) -> Value:
 
 def _length(ev: Evaluator, terms: list[Any], care: Mask, node: Call) -> Value:
     if type(terms[0]) is Bundle:
-        return _total(ev, [Bundle([1] * len(terms[0].members), terms[0].guards)], care, node)
+        ones = Bundle([1] * len(terms[0].members), terms[0].guards)
+        return _total(ev, [ones], care, node.replace(function="sum"))
     return ev.apply(lambda source: len(containers.collection(source)), terms, care)
 
 
