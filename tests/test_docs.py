@@ -72,3 +72,8 @@ def test_links(page):
         target = page.parent / path if path else page
         assert target.exists(), link
         assert not anchor or anchor in anchors(target), link
+
+
+def test_every_limit_is_stated():
+    stated = re.findall(r"^\| `(\w+)` \| ([\d,]+) \|", prose(ROOT / "docs" / "limits.md"), re.MULTILINE)
+    assert dict(stated) == {name: f"{getattr(pdel.limits, name):,}" for name in pdel.limits.names()}
