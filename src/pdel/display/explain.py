@@ -46,7 +46,8 @@ class _Watcher(Evaluator):
     """Runs one clause, noting each sub-formula that it asks for and leaving it to a plain evaluator."""
 
     def __init__(self, plain: Evaluator, asked: dict[Any, Use]) -> None:
-        super().__init__(plain.state, plain.calls, plain.in_model, plain.narrating)
+        super().__init__(plain.state, plain.calls, plain.in_model, plain.depth)
+        self.narrating = plain.narrating
         self.plain = plain
         self.asked = asked
 
