@@ -141,7 +141,8 @@ def test_long_formulas():
 @pytest.mark.parametrize("before", ["", "[! 1 | 2]", "<! 2>", "~<! 2 -> 1>", "[a ?! 3]", "b knows that"])
 def test_long_lists_agree_with_the_evaluators_own_connectives(before, engine):
     operands = ["1", "~3", "Bot", "a knows whether 2", "~ b knows whether 1", "a knows whether (1, 3)"]
-    lists = [f"{name}({a}, {b})" for name in ("AND", "OR") for a, b in combinations(operands, 2)]
+    operands += ["a knows that 2", "~ b knows that ~1"]
+    lists = [f"{name}({a}, {b})" for name in ("AND", "OR", "ONEOF") for a, b in combinations(operands, 2)]
     text = HEAD + "".join(f"WHERE? {before} {each} " for each in lists)
     assert check(text, engine=engine) == translated_answers(text)
 
@@ -165,6 +166,12 @@ def test_atoms_that_are_numbered_side_by_side_stay_so(law, monkeypatch):
         f"VALID? [! a knows whether 0] [! AND({pairs})] (0 -> a knows that 1)",
     )
     assert check(text) == translated_answers(text) == [True]
+
+
+def test_one_of_hundreds(monkeypatch):
+    monkeypatch.setattr(pdel.limits, "nodes", 2**20)
+    text = large.file(range(300), f"ONEOF({large.commas(range(300))})", {"a": [7]}, "WHERE? K a 7")
+    assert check(text) == [[[7]]]
 
 
 def test_a_poor_numbering_is_not_kept(monkeypatch):

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
+from pdel.smcdel.junctions import OneOf
 from pdel.smcdel.structure import Quantified, Query, Structure, joined, negated
 from pdel.syntax.expressions import (
     AfterAnnouncement,
     AfterTell,
     Attitude,
     Call,
-    Comparison,
     Connective,
     Expression,
     ListOf,
@@ -177,7 +177,7 @@ class Builder:
         return joined("xor", formulas)
 
     def one_of(self, formulas: tuple[Expression, ...]) -> Expression:
-        return Comparison((Call("count", (ListOf(formulas),)), Number(1)), ("=",))
+        return OneOf((Call("count", (ListOf(formulas),)), Number(1)), ("=",))
 
     def for_all(self, atoms: tuple[int, ...], formula: Expression) -> Expression:
         return Quantified(atoms, formula)
