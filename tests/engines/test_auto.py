@@ -1,5 +1,7 @@
 """`auto` moves a scenario between the engines, and nothing but the time shows it."""
 
+import subprocess
+import sys
 from fractions import Fraction
 
 import pytest
@@ -62,3 +64,18 @@ def test_answers_are_the_same_when_the_engines_race_all_the_time(seed, monkeypat
     monkeypatch.setattr("pdel.engines.metered._SMALL", 0)
     monkeypatch.setattr("pdel.engines.metered._OBJECT_WORK", 10**6)
     assert report(steps_of(seed), "auto") is None
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems do not enforce the cap")
+@pytest.mark.parametrize(("megabytes", "said"), [(1000, "1/3"), (350, "no memory for decision diagrams")])
+def test_a_cap_on_memory_does_not_end_the_process(megabytes, said, tmp_path):
+    import resource
+
+    (tmp_path / "coins.pdel").write_text(COINS.format(n=60) + "ask P(c[60])")
+    result = subprocess.run(
+        [sys.executable, "-m", "pdel", "run", tmp_path / "coins.pdel"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20, megabytes << 20)),
+        capture_output=True,
+        text=True,
+    )
+    assert result.returncode in (0, 2) and said in result.stdout + result.stderr

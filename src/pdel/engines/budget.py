@@ -15,9 +15,9 @@ class Budget:
 
     __slots__ = ("_review", "due", "spent", "worlds")
 
-    def __init__(self) -> None:
+    def __init__(self, due: float = math.inf) -> None:
         self.spent = 0
-        self.due = math.inf
+        self.due = due
         self.worlds = 1  # the diagrams have seen that a table would need at least so many rows
         self._review: Callable[[], None] | None = None
 

@@ -79,22 +79,25 @@ class History(NamedTuple):
             return self._extended([statement], outcomes)
         reported = len(outcomes)
         refusals: dict[str, DoesNotFit] = {}
-        history, statements = self, [statement]
+        history: History | None = self
+        engine, statements = self.engine, [statement]
         # A rival may not start in the midst of one region of the parameters.
         race = partial(self._race, statement) if self.states[0].region is None else None
         while True:
             try:
+                if history is None:
+                    history = _fresh(self.session, self.choice, engine)
+                    history.budget.due = max(_PATIENCE, self.budget.spent)
                 with history.budget.reviewed(race):
                     return history._extended(statements, outcomes)
             except _Overtaken:
                 pass  # it starts again, since its turn gave it little room
             except DoesNotFit as refusal:
-                refusals[history.engine] = refusal.with_traceback(None)
+                refusals[engine] = refusal.with_traceback(None)
             if len(refusals) == len(_RIVAL):
                 raise _neither(refusals["table"], refusals["diagram"], statement)
             del outcomes[reported:]
-            history, race = _fresh(self.session, self.choice, _RIVAL[history.engine]), None
-            history.budget.due = max(_PATIENCE, self.budget.spent)
+            history, engine, race = None, _RIVAL[engine], None
             statements = [*_entries(self.log), statement]
 
     def _extended(self, statements: Sequence[Statement], outcomes: list[Outcome]) -> History:
@@ -118,14 +121,14 @@ class History(NamedTuple):
         self.budget.due = self.budget.spent * _GROWTH
         if self.budget.worlds > limits.worlds:
             return
-        rival = _fresh(self.session, self.choice, _RIVAL[self.engine], self.budget.spent // _GROWTH)
-        running = self.session.running
+        turn, running = Budget(self.budget.spent // _GROWTH), self.session.running
         try:
-            with rival.budget.reviewed(_give_up):
+            with turn.reviewed(_give_up):
+                rival = _fresh(self.session, self.choice, _RIVAL[self.engine], turn)
                 rival._extended([*_entries(self.log), statement], [])
         except (_OutOfTime, LimitExceeded, MemoryError, RecursionError):
             self.session.running = running
-            if rival.budget.worlds <= limits.worlds:
+            if turn.worlds <= limits.worlds:
                 return
         except PdelError:
             pass  # the statement's own, and this is the quick way to it
@@ -136,10 +139,9 @@ def _give_up() -> None:
     raise _OutOfTime
 
 
-def _fresh(session: Session, choice: str, engine: str, turn: int | None = None) -> History:
+def _fresh(session: Session, choice: str, engine: str, turn: Budget | None = None) -> History:
     """A history with no statements, perhaps for a turn of only so much work."""
-    budget = Budget()
-    budget.due = turn or _PATIENCE
+    budget = turn or Budget(_PATIENCE)
     space: Space
     if engine == "table":
         races = choice == "auto" and not session.approximate
@@ -147,7 +149,7 @@ def _fresh(session: Session, choice: str, engine: str, turn: int | None = None) 
     else:
         from pdel.engines.diagram import DiagramSpace
 
-        space = DiagramSpace(budget, turn)
+        space = DiagramSpace(budget, int(turn.due) if turn else None)
     return History(session, choice, engine, [State(space)], budget)
 
 

@@ -7,9 +7,10 @@ from collections.abc import Callable
 from contextvars import copy_context
 from typing import TypeVar
 
+from pdel.engines.diagram.managers import STACK
+
 T = TypeVar("T")
 
-_STACK = 2**28  # bytes, mostly never touched; oxidd recurses once for each bit
 _WAKE = 0.1  # seconds; on Windows a signal does not end a wait
 
 
@@ -30,7 +31,7 @@ def interruptibly(work: Callable[[], T]) -> T:
 
     worker = threading.Thread(target=copy_context().run, args=[run], daemon=True)
     try:
-        usual = threading.stack_size(_STACK)
+        usual = threading.stack_size(STACK)
         try:
             worker.start()
         except RuntimeError:  # no room for another thread

@@ -7,13 +7,13 @@ between the bits, because oxidd adds variables at the bottom and reordering empt
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeAlias
 
-from oxidd.bdd import BDDFunction, BDDManager
+from oxidd.bdd import BDDFunction
 
 from pdel.engines.budget import Budget
+from pdel.engines.diagram.managers import manager_for
 from pdel.values.errors import DoesNotFit
 from pdel.values.limits import limits
 
@@ -26,30 +26,8 @@ NODE_WORK = 100  # what making a node costs, in the units of a `Budget`
 _CALL_WORK = 3_000
 _GARBAGE = 2**23  # nodes below which none are collected
 _LEAST = 2**20  # nodes for a turn, however short
-_CACHE = 2**21  # entries of the apply cache; rounds of announcements reuse each other's results
 _GAP = 64  # spare variables after a draw
 _TEMPLATE = 32  # variables that stand in for the bits of a draw until it is placed
-_REUSE = 2**20  # nodes up to which a manager is handed to the next scenario
-
-_latest = threading.local()
-
-
-def _manager(capacity: int) -> BDDManager:
-    """A manager with room for so many nodes.
-
-    Filling a new cache takes longer than a small scenario does, so scenarios share one. Each has its
-    own use for the same variables, whose relative order never changes.
-    """
-    manager: BDDManager | None = getattr(_latest, "manager", None)
-    if (
-        manager is None
-        or _latest.capacity != capacity
-        or manager.approx_num_inner_nodes() > min(_REUSE, capacity // 8)
-    ):
-        # One thread: more only pay on huge diagrams, and make every small operation slower.
-        manager = BDDManager(capacity, min(_CACHE, capacity // 4 + 1), 1)
-        _latest.manager, _latest.capacity = manager, capacity
-    return manager
 
 
 class Block:
@@ -71,8 +49,8 @@ class Order:
         if turn:
             capacity = min(capacity, max(_LEAST, 1 << (2 * turn // NODE_WORK).bit_length()))
         self.budget = budget
-        self.capacity = capacity
-        self.manager = _manager(capacity)
+        self.manager, self.capacity = manager_for(capacity)
+        self._short_of_memory = self.capacity < capacity
         self.true, self.false = self.manager.true(), self.manager.false()
         self.template = self._levels(0, _TEMPLATE)
         self.blocks: dict[int, Block] = {}  # by each variable that is a bit of a draw
@@ -161,6 +139,8 @@ class Order:
         self._collect_at = max(_GARBAGE, 2 * self._nodes)
 
     def overflow(self) -> DoesNotFit:
+        if self._short_of_memory:
+            return DoesNotFit("the decision diagrams outgrow the memory", "allow more memory")
         return limits.outgrown("nodes", "the decision diagrams grow too large")
 
     def functions(self, variables: Iterable[int]) -> tuple[BDD, ...]:
