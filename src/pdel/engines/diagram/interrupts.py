@@ -21,10 +21,12 @@ def interruptibly(work: Callable[[], T]) -> T:
     results: list[T] = []
     errors: list[BaseException] = []
     done = threading.Event()
+    abandoned = False
 
     def run() -> None:
         try:
-            results.append(work())
+            if not abandoned:
+                results.append(work())
         except BaseException as error:
             errors.append(error)
         done.set()
@@ -41,8 +43,9 @@ def interruptibly(work: Callable[[], T]) -> T:
         while not done.wait(_WAKE):
             pass
     except BaseException:
-        if worker.ident is not None and not done.is_set():
-            _stop(worker.ident)
+        abandoned = True  # for a worker that is still starting, and cannot be stopped yet
+        if worker.is_alive():
+            threading.Thread(target=_stop, args=[worker], daemon=True).start()
             done.wait(_WAKE)
         raise
     if errors:
@@ -50,8 +53,10 @@ def interruptibly(work: Callable[[], T]) -> T:
     return results[0]
 
 
-def _stop(thread: int) -> None:
-    """The thread ends as soon as it is back in Python."""
+def _stop(worker: threading.Thread) -> None:
+    """The worker ends as soon as it is back in Python, unless that is in a finaliser, which drops errors."""
     import ctypes
 
-    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(SystemExit))
+    while worker.ident and worker.is_alive():
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(worker.ident), ctypes.py_object(SystemExit))
+        worker.join(_WAKE / 5)
