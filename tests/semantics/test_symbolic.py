@@ -64,3 +64,9 @@ def test_a_test_is_decided_though_the_sign_is_not():
     assert scenario.holds("(p - q)^2 >= 0 and not p^2 + q^2 < 2 * p * q")
     with pytest.raises(pdel.PdelError, match="depends on"):
         scenario.value("(p - q)^2 > 0")
+
+
+@pytest.mark.parametrize("block", ["if true:", "for i in 1..2:"])
+def test_a_parameter_is_declared_at_the_top_level(block):
+    with pytest.raises(pdel.PdelError, match="cannot be declared inside a block"):
+        pdel.Scenario(f"{block}\n  param p: 0 < p < 1\n  ask p > 1/2")

@@ -255,6 +255,8 @@ def _check_position(statement: st.Statement, site: Site) -> None:
         cause, hint = "a model cannot `ask`", "`return` the value, and ask for the model's call"
     elif isinstance(statement, st.Param) and in_model:
         cause, hint = "a model cannot declare a parameter", "declare it above the model"
+    elif isinstance(statement, st.Param) and site.in_block:
+        cause, hint = "a parameter cannot be declared inside a block", "move it to the top level"
     elif isinstance(statement, st.Model) and site.in_block:
         cause, hint = "a model cannot be defined inside a block", "move it to the top level"
     else:
