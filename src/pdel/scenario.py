@@ -9,13 +9,13 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from pdel.answers import Answer
-from pdel.semantics.checker import Scope, check_statement
+from pdel.semantics.checker import Scope, check_statement, models_ahead
 from pdel.semantics.history import History
 from pdel.semantics.outcomes import Finding, Outcome
 from pdel.semantics.state import State
 from pdel.syntax.expressions import Expression, Given
 from pdel.syntax.parser import parse_expression, parse_script
-from pdel.syntax.statements import Ask, Assert, Let, Model, Statement
+from pdel.syntax.statements import Ask, Assert, Let, Statement
 from pdel.values.distribution import Distribution
 from pdel.values.errors import AssertionFailed, LimitExceeded, PdelError, Source, did_you_mean
 from pdel.values.files import read_source
@@ -99,12 +99,7 @@ class Scenario:
             scope = self.scope
             for statement in script:
                 scope = check_statement(statement, scope, script)
-            # A model may call those that are defined further down.
-            known = self.history.states[0].names
-            ahead = {
-                each.name: each for each in reversed(script) if type(each) is Model and each.name not in known
-            }
-            history, answers = self._run([*ahead.values(), *script], report)
+            history, answers = self._run([*models_ahead(script, self.scope), *script], report)
         # One update, so that an interrupt leaves either the old scenario or the new.
         vars(self).update(
             history=history,
@@ -116,25 +111,24 @@ class Scenario:
 
     def _run(self, script: Sequence[Statement], report: Report | None) -> tuple[History, list[Answer]]:
         history, answers = self.history, []
+
+        def tell(outcome: Outcome) -> None:
+            if isinstance(outcome, Finding):
+                answers.append(Answer(outcome))
+            elif report is None:
+                raise outcome
+            if report is not None:
+                report(answers[-1] if isinstance(outcome, Finding) else outcome)
+
         for statement in script:
-            outcomes: list[Outcome] = []
             try:
-                history = history.after(statement, outcomes)
+                history = history.after(statement, tell)
             except MemoryError:
                 hint = "make the scenario smaller, or `forget` what is no longer needed"
                 raise LimitExceeded("this needs more memory than there is", hint, statement.place) from None
             except RecursionError:
                 hint = "use fewer lists, `def`s or loops inside one another"
                 raise LimitExceeded("this is nested too deeply", hint, statement.place) from None
-            finally:
-                for outcome in outcomes:
-                    if isinstance(outcome, Finding):
-                        answers.append(Answer(outcome))
-                    if report is not None:
-                        report(answers[-1] if isinstance(outcome, Finding) else outcome)
-            for outcome in outcomes:
-                if report is None and isinstance(outcome, AssertionFailed):
-                    raise outcome
         return history, answers
 
     def _query(self, statement: Statement, report: Report | None) -> list[Answer]:

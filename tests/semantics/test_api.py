@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 
 import pdel
+from pdel.syntax.parser import parse_script
+from pdel.values.errors import Source
 
 
 def test_the_basic_calls():
@@ -97,3 +99,10 @@ def test_a_small_scenario_imports_no_heavy_library():
     ).stdout
     assert "numpy" in loaded.split()
     assert not {"sympy", "networkx", "prompt_toolkit", "rich", "oxidd", "pandas"} & set(loaded.split())
+
+
+def test_an_ask_in_a_loop_is_reported_before_the_loop_goes_on():
+    scenario, running = pdel.Scenario(), []
+    script = parse_script(Source("loop", "for i in 1..3:\n  ask i\n  let x = i\n"))
+    scenario.perform(script, lambda answer: running.append(str(scenario.history.session.running)))
+    assert running == ["ask i"] * 3

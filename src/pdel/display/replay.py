@@ -23,7 +23,7 @@ from pdel.semantics.state import Scope, State
 from pdel.syntax import statements as st
 from pdel.syntax.expressions import Comprehension, Expression, Fix
 from pdel.syntax.printer import heading
-from pdel.values.errors import LimitExceeded, PdelError, Source
+from pdel.values.errors import AssertionFailed, LimitExceeded, PdelError, Source
 from pdel.values.kinds import identity
 from pdel.values.limits import deep_recursion, limits
 from pdel.values.symbolic import Undecided
@@ -58,9 +58,9 @@ class _Recorder(Script):
         self, scenario: Scenario, formulas: Sequence[Expression] | None, viewers: Sequence[str] | None
     ) -> None:
         history = scenario.history
-        super().__init__(
-            History.begin(history.engine, history.session.approximate).states[0], history.session
-        )
+        start = History.begin(history.engine, history.session.approximate).states[0]
+        self.failures: list[AssertionFailed] = []
+        super().__init__(start, history.session, report=self.failures.append)
         self.formulas = formulas
         self.viewers = viewers
         self.answers: Iterator[Answer] = iter(scenario.answers)
@@ -116,7 +116,7 @@ class _Recorder(Script):
                     return "it is settled case by case, by the parameters"
         except LimitExceeded as error:
             return error.cause
-        return printable("\n".join(["fails", *self.outcomes.pop().notes])) if self.outcomes else "holds"
+        return printable("\n".join(["fails", *self.failures.pop().notes])) if self.failures else "holds"
 
     def _line(self, statement: st.Statement) -> int:
         place = statement.place

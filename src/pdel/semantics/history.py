@@ -16,8 +16,8 @@ from pdel.engines.budget import Budget
 from pdel.engines.metered import MeteredTable
 from pdel.engines.space import Space
 from pdel.engines.table import TableSpace
-from pdel.semantics.outcomes import Outcome, advance
-from pdel.semantics.script import Session
+from pdel.semantics.outcomes import Listener, Outcome, advance
+from pdel.semantics.script import Session, ignore
 from pdel.semantics.state import State
 from pdel.syntax.statements import Ask, Assert, Statement
 from pdel.values.errors import DoesNotFit, LimitExceeded, PdelError
@@ -73,11 +73,20 @@ class History(NamedTuple):
             )
         return _fresh(Session(approximate), choice, "table" if choice == "auto" else choice)
 
-    def after(self, statement: Statement, outcomes: list[Outcome]) -> History:
-        """The history with one more statement. What that reports is added to `outcomes`."""
+    def after(self, statement: Statement, tell: Listener) -> History:
+        """The history with one more statement. `tell` gets what that reports."""
         if self.choice != "auto" or self.session.approximate:
-            return self._extended([statement], outcomes)
-        reported = len(outcomes)
+            return self._extended([statement], tell)
+        told = reached = 0
+
+        def tell_once(outcome: Outcome) -> None:
+            """The other engine runs the statement from its start."""
+            nonlocal told, reached
+            reached += 1
+            if reached > told:
+                told = reached
+                tell(outcome)
+
         refusals: dict[str, DoesNotFit] = {}
         history: History | None = self
         engine, statements = self.engine, [statement]
@@ -89,24 +98,23 @@ class History(NamedTuple):
                     history = _fresh(self.session, self.choice, engine)
                     history.budget.due = max(_PATIENCE, self.budget.spent)
                 with history.budget.reviewed(race):
-                    return history._extended(statements, outcomes)
+                    return history._extended(statements, tell_once)
             except _Overtaken:
                 pass  # it starts again, since its turn gave it little room
             except DoesNotFit as refusal:
                 refusals[engine] = refusal.with_traceback(None)
             if len(refusals) == len(_RIVAL):
                 raise _neither(refusals["table"], refusals["diagram"], statement)
-            del outcomes[reported:]
-            history, engine, race = None, _RIVAL[engine], None
+            history, engine, race, reached = None, _RIVAL[engine], None, 0
             statements = [*_entries(self.log), statement]
 
-    def _extended(self, statements: Sequence[Statement], outcomes: list[Outcome]) -> History:
+    def _extended(self, statements: Sequence[Statement], tell: Listener) -> History:
         """Only the last statement reports: those before it are replayed. A live space is never converted."""
 
         def run() -> History:
             states, log = self.states, self.log
             for left, statement in enumerate(statements, 1 - len(statements)):
-                states = advance(states, statement, self.session, [] if left else outcomes)
+                states = advance(states, statement, self.session, ignore if left else tell)
                 log = log if isinstance(statement, Ask | Assert) else Log(log, statement)
             return self._replace(states=states, log=log)
 
@@ -125,7 +133,7 @@ class History(NamedTuple):
         try:
             with turn.reviewed(_give_up):
                 rival = _fresh(self.session, self.choice, _RIVAL[self.engine], turn)
-                rival._extended([*_entries(self.log), statement], [])
+                rival._extended([*_entries(self.log), statement], ignore)
         except (_OutOfTime, LimitExceeded, MemoryError, RecursionError):
             self.session.running = running
             if turn.worlds <= limits.worlds:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import pdel.semantics.clauses
@@ -33,27 +32,32 @@ class Finding(NamedTuple):
 
 
 Outcome = Finding | AssertionFailed
+Listener = Callable[[Outcome], None]
 
 
-def advance(
-    states: Sequence[State], statement: Statement, session: Session, outcomes: list[Outcome]
-) -> list[State]:
+def advance(states: Sequence[State], statement: Statement, session: Session, tell: Listener) -> list[State]:
     """The states after the statement, one for each region in which the scenario has its own course.
 
-    What it reports is added to `outcomes`, even if it then fails.
+    `tell` gets what it reports, even if it then fails: at once, unless regions have to be compared first.
     """
+    if states[0].region is None:
+        script = Script(states[0], session, report=lambda found: tell(_alone(None, found)))
+        script.run([statement], {})
+        return [script.state]
     reports: list[tuple[Any, list[Any]]] = []
     try:
         return [after for state in states for after in _advance(state, statement, session, reports)]
     finally:
-        outcomes += _gathered(reports)
+        for outcome in _gathered(reports):
+            tell(outcome)
 
 
 def _advance(state: State, statement: Statement, session: Session, reports: list[Any]) -> list[State]:
-    script = Script(state, session)
-    reports.append((state.region, script.outcomes))
+    found: list[Any] = []
+    script = Script(state, session, report=found.append)
+    reports.append((state.region, found))
     try:
-        with nullcontext() if state.region is None else state.region.active():
+        with state.region.active():
             script.run([statement], {})
         return [script.state]
     except Undecided as question:
@@ -77,12 +81,7 @@ def _gathered(reports: list[tuple[Any, list[Any]]]) -> list[Outcome]:
     """One outcome for each `ask` and each failed `assert`, whatever the number of regions."""
     if len(reports) == 1:
         region, found = reports[0]
-        return [
-            Finding(each.query, [Case(None, _settled(region, each.chances))], each.notes)
-            if isinstance(each, Reading)
-            else each
-            for each in found
-        ]
+        return [_alone(region, each) for each in found]
     alike: dict[Any, list[tuple[Any, Any]]] = {}
     for region, found in reports:
         times: dict[Any, int] = {}
@@ -91,6 +90,12 @@ def _gathered(reports: list[tuple[Any, list[Any]]]) -> list[Outcome]:
             times[source] = times.get(source, 0) + 1
             alike.setdefault((source, times[source]), []).append((region, each))
     return [_joined(cases, len(reports)) for cases in alike.values()]
+
+
+def _alone(region: Any, found: Reading | AssertionFailed) -> Outcome:
+    if isinstance(found, Reading):
+        return Finding(found.query, [Case(None, _settled(region, found.chances))], found.notes)
+    return found
 
 
 def _settled(region: Any, chances: Distribution[Any]) -> Distribution[Any]:

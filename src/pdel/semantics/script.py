@@ -48,15 +48,25 @@ class Session:
         self.running: Statement | None = None  # for a display of progress to read
 
 
+def ignore(outcome: object) -> None:
+    pass
+
+
 class Script:
     """Runs statements, each of which replaces `state`."""
 
-    def __init__(self, state: State, session: Session, calls: Calls | None = None) -> None:
-        """`calls` is given inside a model."""
+    def __init__(
+        self,
+        state: State,
+        session: Session,
+        calls: Calls | None = None,
+        report: Callable[[Any], None] = ignore,
+    ) -> None:
+        """`calls` is given inside a model. `report` gets what `ask` finds, and each failed `assert`."""
         self.state = state
         self.session = session
         self.calls = calls
-        self.outcomes: list[Any] = []  # of `ask` and `assert`
+        self.report = report
         self._public: Evaluator | None = None  # kept, as a loop's body often repeats what its condition asked
 
     def run(self, statements: Sequence[Statement], scope: Scope) -> None:

@@ -53,7 +53,7 @@ def _ask(script: Script, node: Ask, scope: Scope) -> None:
         term = UNDEFINED if term is None else ev.select(missing, UNDEFINED, term, counted)
     chances = distribution(ev, viewpoint(ev, None), term, counted, counted, symbolic=False)
     notes = [*map(_why, gaps), *symbol_hints(ev, node.query)]
-    script.outcomes.append(Reading(node.query, ev.values(chances, counted)[0], notes))
+    script.report(Reading(node.query, ev.values(chances, counted)[0], notes))
 
 
 @step(Assert)
@@ -68,7 +68,7 @@ def _assert(script: Script, node: Assert, scope: Scope) -> None:
         failure = AssertionFailed(abridged(node.claim), "", node.claim.place, notes)
         if script.calls is not None:
             raise failure  # the caller must not go on with this call's result
-        script.outcomes.append(failure)
+        script.report(failure)
 
 
 def _account(ev: Evaluator, claim: Expression, scope: Scope, world: Mask) -> list[str]:
