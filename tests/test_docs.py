@@ -35,7 +35,7 @@ def prose(page):
 
 
 def anchors(page):
-    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    headings = re.findall(r"^#+ (.*)", re.sub(r"\]\(.*?\)", "", prose(page)), re.MULTILINE)
     return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 

@@ -14,7 +14,8 @@ from platformdirs import user_cache_dir
 
 from pdel.cli.conversation import Conversation
 from pdel.cli.entries import is_command, uncommented
-from pdel.cli.options import parse_lets, set_limits
+from pdel.cli.options import parse_lets
+from pdel.cli.settings import set_limits
 from pdel.display.text import answer_text, columns, printable
 from pdel.scenario import parse
 from pdel.syntax.lexer import SYMBOL

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from pdel import planning
-from pdel.cli.options import limit_option
+from pdel.cli.settings import limit_option
 from pdel.planning.formats.teammates import machine_data
 from pdel.planning.problem import discount_factor, exact
 from pdel.values.errors import PdelError

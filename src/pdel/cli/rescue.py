@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from pdel.cli.executors import executor_options, open_executor, ordered_map
-from pdel.cli.options import limit_option
+from pdel.cli.settings import limit_option
 from pdel.planning.rescue import plots
 from pdel.planning.rescue.experiment import AGENTS, SIDES, Comparison, Episode, Responder, compare, play
 from pdel.planning.rescue.world import RATE, World, arrival_rate

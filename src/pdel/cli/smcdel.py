@@ -7,8 +7,8 @@ import sys
 
 import click
 
-from pdel.cli.options import limit_option
 from pdel.cli.progress import perform
+from pdel.cli.settings import limit_option
 from pdel.semantics.history import ENGINES
 from pdel.smcdel.checking import Checker, State, Verdict
 from pdel.smcdel.reader import read

@@ -11,8 +11,9 @@ import click
 
 from pdel.cli import grid
 from pdel.cli.executors import executor_options
-from pdel.cli.options import Setup, assignments, engine_options
+from pdel.cli.options import Setup, engine_options
 from pdel.cli.output import Reporter
+from pdel.cli.settings import assignments
 from pdel.display import sweeps
 from pdel.values.errors import PdelError
 from pdel.values.files import read_source, write_whole
