@@ -81,3 +81,11 @@ def test_a_number_does_not_turn_exact_because_of_one_elsewhere_in_the_value():
     scenario = pdel.Scenario("X ~ uniform(1..2)\nactual X = 1")
     assert list(map(type, scenario.value("[X, exp(X / 10^14)]"))) == [int, float]
     assert type(scenario.value("softmax({0: 0, 1: 100 * X})")[1]) is float
+
+
+@pytest.mark.parametrize("engine", ["table", "diagram"])
+@pytest.mark.parametrize(("exact", "mean"), [("2 * X - 1", 0), ("X", Fraction(1, 2))])
+def test_a_mean_is_exact_in_a_cell_without_approximate_values(exact, mean, engine):
+    story = f"agents A\nX ~ uniform(0..3)\ntell A: X < 2\nlet M = E_A(if X < 2 then {exact} else log(X))"
+    low, high = pdel.Scenario(story, engine=engine).distribution("M")
+    assert (type(low), low, type(high)) == (type(mean), mean, float)

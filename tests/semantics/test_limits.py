@@ -116,3 +116,12 @@ def test_a_long_script_stays_small():
 def test_branching_recursion_shares_its_work():
     fibonacci = "def fib(n) = if n < 2 then n else fib(n - 1) + fib(n - 2)\nX ~ uniform([89, 90])"
     assert set(pdel.Scenario(fibonacci).distribution("fib(X)")) == {1779979416004714189, 2880067194370816120}
+
+
+def test_thousands_of_names_keep_their_order_and_their_earlier_values():
+    scenario = pdel.Scenario("".join(f"let x{i} = {i}\nlet v[{i}] = {i}\n" for i in range(2200)))
+    before = scenario.copy()
+    scenario.run("set x5 = 0, x2199 = 0, v[7] = 0\nforget x6, v[2198]\nlet y = 1")
+    assert scenario.value("[x5, x2199, v[7], len(v), defined(v[2198])]") == (0, 0, 0, 2199, False)
+    assert before.value("[x5, x6, x2199, v]") == (5, 6, 2199, tuple(range(2200)))
+    assert [*scenario.state.names][-3:] == ["x2198", "x2199", "y"]

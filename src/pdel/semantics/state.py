@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
-from itertools import islice
 from typing import Any, NamedTuple, TypeAlias
 
 from pdel.engines.space import Column, Mask, Move, Partition, Space, Term, Weights, unchanged
@@ -19,27 +19,14 @@ TOP = " top"  # a key in the scope of a top-level `def`, whose other names no mo
 VARIES = object()  # what a model sees of a top-level variable that differs between worlds
 NARRATOR = " narrator"
 COMMON = " common"  # the measure of everybody whose own has not been set apart
+_LARGE = 2048  # names, or members of a family
 
 
 class Family:
     """Variables or agents with one name, by their indexes."""
 
-    def __init__(self, members: dict[tuple[Any, ...], Value]) -> None:
-        self._members = members
-        self._size = len(members)
-
-    @property
-    def members(self) -> dict[tuple[Any, ...], Value]:
-        if len(self._members) > self._size:  # a later family has added to the dictionary
-            self._members = dict(islice(self._members.items(), self._size))
-        return self._members
-
-    def changed(self, index: tuple[Any, ...], value: Value | None) -> Family:
-        members = self.members
-        if index in members or value is None:
-            return Family(_changed(members, index, value))
-        members[index] = value  # a copy for each new member would take quadratic time
-        return Family(members)
+    def __init__(self, members: Mapping[tuple[Any, ...], Value]) -> None:
+        self.members = members
 
     @cached_property
     def ordered(self) -> list[Value]:
@@ -103,7 +90,7 @@ class State(NamedTuple):
         """Give a variable or a family's member a value, or with None drop it."""
         if index:
             held = self.names.get(name)
-            value = (held if type(held) is Family else Family({})).changed(index, value)
+            value = Family(_changed(held.members if type(held) is Family else {}, index, value))
         return self._replace(names=_changed(self.names, name, value))
 
     def with_measures(self, change: Callable[[Measure], Measure]) -> State:
@@ -167,8 +154,12 @@ class State(NamedTuple):
         return state._replace(measures={holder: shared[id(old)] for holder, old in self.measures.items()})
 
 
-def _changed(table: Mapping[Any, Any], key: Any, value: Any) -> dict[Any, Any]:
-    result = {**table, key: value}
+def _changed(table: Mapping[Any, Any], key: Any, value: Any) -> Mapping[Any, Any]:
+    """A large table keeps its latest changes apart, or a long script would copy it for each statement."""
+    recent, settled = table.maps if isinstance(table, ChainMap) else ({}, table)
+    if value is not None and len(settled) > max(_LARGE, len(recent) ** 2):
+        return ChainMap({**recent, key: value}, settled)  # type: ignore[arg-type]
+    result = {**settled, **recent, key: value}
     if value is None:
         del result[key]
     return result

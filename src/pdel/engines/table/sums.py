@@ -133,6 +133,10 @@ def expect(weights: TableWeights, cells: Grouping, term: Term, among: Mask) -> T
         term = apply(numbers.number, [term], among)
     if type(term) is not TableColumn:
         return int(term) if type(term) is bool else term
+    return per_group(cells, _means(weights, cells, term, among))
+
+
+def _means(weights: TableWeights, cells: Grouping, term: TableColumn, among: Mask) -> Vector:
     tally = Tally(weights, cells, among, term.span)
     totals = weights.totals(cells, among, tally.span, lambda: tally.per_cell(tally.weighted(None)))
     if term.is_mask:
@@ -141,7 +145,7 @@ def expect(weights: TableWeights, cells: Grouping, term: Term, among: Mask) -> T
         if cells.labels is not None and np.count_nonzero(holds) * _RARE < len(holds):
             tally, holds = tally.only(holds), None
         sums = tally.per_cell(tally.weighted(holds))
-        return per_group(cells, _quotients(sums, totals, tally.approximate, whole, None))
+        return _quotients(sums, totals, tally.approximate, whole, None)
     weighed = TableWeights([], tally.approximate).times(term)
     values, scale = (as_doubles(term.values), 1) if weighed.approximate else whole_multiple(term.values)
     if values.dtype.kind == "O" and not weighed.approximate:
@@ -157,12 +161,40 @@ def expect(weights: TableWeights, cells: Grouping, term: Term, among: Mask) -> T
         sizes = tally.per_cell(abs(terms))
         zero = (abs(sums) <= numbers.TOO_CLOSE * sizes) & (sizes > 0)
         if term.kind == "O":  # an approximate 0 among the values must not turn exact
-            vague = term.with_values(np.array([type(value) is mpfr for value in to_list(term.values)]))
-            zero |= (sizes == 0) & (tally.per_cell(vague.at(tally.span, tally.rows)) > 0)
+            zero |= (sizes == 0) & (tally.per_cell(_rounded(term).at(tally.span, tally.rows)) > 0)
     if scale > 1:
         fits = totals.dtype.kind == "i" and reach(totals) * scale < _SAFE and scale < _SAFE
         totals = (totals if fits else python_numbers(totals)) * scale
-    return per_group(cells, _quotients(sums, totals, weighed.approximate, None, zero))
+    means = _quotients(sums, totals, weighed.approximate, None, zero)
+    mixed = weighed.approximate and not weights.approximate
+    return _with_exact_cells(means, weights, cells, term, among) if mixed else means
+
+
+def _with_exact_cells(
+    means: Vector, weights: TableWeights, cells: Grouping, term: Any, among: Mask
+) -> Vector:
+    """The mean stays exact in a cell that has no approximate value."""
+    rounded = _rounded(term)
+    tally = Tally(weights, cells, among, term.span)
+    counts, spoilt = (
+        tally.per_cell(each) for each in (np.ones(tally.size, bool), rounded.at(tally.span, tally.rows))
+    )
+    places = ((counts > 0) & (spoilt == 0)).nonzero()[0]
+    if not len(places):
+        return means
+    values = to_vector([0 if type(value) is mpfr else value for value in to_list(term.values)])
+    exact = _means(weights, cells, term.with_values(values), among)
+    mixed = objects(to_list(means))
+    mixed[places] = objects(to_list(exact.take(places)))
+    return to_vector(mixed.tolist())
+
+
+def _rounded(term: TableColumn) -> TableColumn:
+    """Where a number is approximate."""
+    values: Any = term.values
+    if term.kind == "f":
+        return term.with_values((values != 0) & (values != 1))
+    return term.with_values(np.array([type(value) is mpfr for value in values]))
 
 
 def tabulate(weights: TableWeights, cells: Grouping, term: TableColumn, among: Mask) -> Term:

@@ -33,7 +33,7 @@ _ON_CONSTANTS: dict[str, Callable[..., Any]] = {
     "mean": chance.mean,
     "KL": chance.divergence,
 }
-_TOTALS = {"sum": ("+", 0), "count": ("+", 0), "prod": ("*", 1)}  # each with the total of nothing
+_TOTALS = ("sum", "count", "prod")
 
 
 @clause(Call)
@@ -86,33 +86,55 @@ def _indicator(ev: Evaluator, terms: list[Any], care: Mask, node: Call) -> Value
     return ev.select(ev.mask(terms[0], care), 1, 0)
 
 
+class _Total:
+    """`sum`, `prod` or `count`, in pairs and pairs of pairs: columns, diagrams and fractions stay short."""
+
+    def __init__(self, ev: Evaluator, care: Mask, origin: Call) -> None:
+        self.ev, self.care, self.origin = ev, care, origin
+        self.operator, self.neutral = ("*", 1) if origin.function == "prod" else ("+", 0)
+        self.subtotals: list[Value] = []
+        self.members = 0
+
+    def add(self, member: Value, guard: Mask) -> None:
+        ev = self.ev
+        if self.origin.function == "count":
+            member = ev.strict(
+                [member], ev.both(self.care, guard), lambda t, w: _indicator(ev, t, w, self.origin)
+            )
+        self.subtotals.append(ev.choose(guard, member, self.neutral, self.care))
+        self.members += 1
+        self._combine(self.members.bit_count())
+
+    def value(self) -> Value:
+        self.subtotals.insert(0, self.neutral)  # so that even a single member must be a number
+        self._combine(1)
+        return self.subtotals[0]
+
+    def _combine(self, left: int) -> None:
+        subtotals = self.subtotals
+        while len(subtotals) > left:
+            last = subtotals.pop()
+            subtotals[-1] = binary(self.ev, self.operator, subtotals[-1], last, self.care, self.origin)
+
+
 def _total(ev: Evaluator, terms: list[Any], care: Mask, node: Call) -> Value:
-    """`sum`, `prod` and `count`."""
-    source, result = spread(ev, terms[0], care), _TOTALS[node.function][1]
+    source, total = spread(ev, terms[0], care), _Total(ev, care, node)
     for member, guard in zip(source.members, source.guards, strict=True):
-        result = _added(ev, result, member, guard, care, node)
-    return result
+        total.add(member, guard)
+    return total.value()
 
 
 def _running_total(ev: Evaluator, node: Call, source: Comprehension, scope: Scope, care: Mask) -> Value:
     """The same of a comprehension, without keeping a column for each element."""
-    result: Value = _TOTALS[node.function][1]
+    total = _Total(ev, care, node)
 
     def visit(inner: Scope, where: Mask) -> bool:
-        nonlocal result
-        result = _added(ev, result, ev.value(source.element, inner, ev.both(care, where)), where, care, node)
+        total.add(ev.value(source.element, inner, ev.both(care, where)), where)
         return False
 
     iteration = Iteration(ev, source, care, visit, whole=True)
     iteration.run(scope)
-    return ev.strict([ev.partial(True, iteration.gaps, care), result], care, lambda terms, _: terms[1])
-
-
-def _added(ev: Evaluator, total: Value, member: Value, guard: Mask, care: Mask, node: Call) -> Value:
-    operator, neutral = _TOTALS[node.function]
-    if node.function == "count":
-        member = ev.strict([member], ev.both(care, guard), lambda t, worlds: _indicator(ev, t, worlds, node))
-    return binary(ev, operator, total, ev.choose(guard, member, neutral, care), care, node)
+    return ev.strict([ev.partial(True, iteration.gaps, care), total.value()], care, lambda terms, _: terms[1])
 
 
 def _extreme(ev: Evaluator, terms: list[Any], care: Mask, node: Call) -> Value:
@@ -130,7 +152,7 @@ def _extreme(ev: Evaluator, terms: list[Any], care: Mask, node: Call) -> Value:
 def _length(ev: Evaluator, terms: list[Any], care: Mask, node: Call) -> Value:
     if type(terms[0]) is Bundle:
         ones = Bundle([1] * len(terms[0].members), terms[0].guards)
-        return _total(ev, [ones], care, node.replace(function="sum"))
+        return _total(ev, [ones], care, node)
     return ev.apply(lambda source: len(containers.collection(source)), terms, care)
 
 
