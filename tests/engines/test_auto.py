@@ -13,6 +13,13 @@ from tests.properties.stories import seeds
 from tests.properties.test_against_oracle import steps_of
 
 COINS = "agents A\nfor i in 1..{n}:\n    c[i] ~ flip(1/3)\n"
+PAIRS = """
+for i in 1..40:
+    x[i] ~ flip(1/2)
+    y[i] ~ flip(1/2)
+announce any(x), any(y)
+let same = all(x[i] = y[i] for i in 1..40)
+"""
 
 
 def test_a_small_scenario_stays_on_the_table():
@@ -51,6 +58,21 @@ def test_when_neither_fits_it_says_what_each_outgrew_and_loses_nothing():
     assert "as a table, at line 3" in message and "too many to list" in message
     assert "as decision diagrams, at line 1" in message and "takes only fractions" in message
     assert scenario.value("P(c[60])") == Fraction(1, 3)
+
+
+def test_it_falls_back_on_the_order_of_the_draws(monkeypatch):
+    """First used apart, the two families would be ordered one after the other, and never fit."""
+    monkeypatch.setattr(history, "_PATIENCE", 10**7)
+    scenario = pdel.Scenario(PAIRS)
+    assert scenario.history.as_drawn
+    assert scenario.value("P(all(x[i] = y[i] for i in 1..40))") == Fraction(1, 2**40 - 1)
+
+
+@pytest.mark.parametrize("seed", seeds(4))
+def test_the_order_of_the_draws_gives_the_same_answers(seed, monkeypatch):
+    fresh = history._fresh
+    monkeypatch.setattr(history, "_fresh", lambda *given: fresh(*given, as_drawn=True))
+    assert report(steps_of(seed), "diagram") is None
 
 
 def test_a_table_that_merges_its_worlds_is_not_ruled_out():

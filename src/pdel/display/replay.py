@@ -16,7 +16,6 @@ from pdel.display.looking import SWEPT, looking
 from pdel.display.snapshot import Snapshot, glance
 from pdel.display.text import answer_text, cut, printable, short
 from pdel.semantics import checker
-from pdel.semantics.history import History
 from pdel.semantics.mentions import mentions
 from pdel.semantics.script import Script
 from pdel.semantics.state import Scope, State
@@ -58,9 +57,8 @@ class _Recorder(Script):
         self, scenario: Scenario, formulas: Sequence[Expression] | None, viewers: Sequence[str] | None
     ) -> None:
         history = scenario.history
-        start = History.begin(history.engine, history.session.approximate).states[0]
         self.failures: list[AssertionFailed] = []
-        super().__init__(start, history.session, report=self.failures.append)
+        super().__init__(history.start(), history.session, report=self.failures.append)
         self.formulas = formulas
         self.viewers = viewers
         self.answers: Iterator[Answer] = iter(scenario.answers)

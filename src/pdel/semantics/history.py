@@ -2,8 +2,8 @@
 
 No rule tells in advance which engine is faster, so `auto` lets them race. It starts on the table.
 Whenever the work of the engine in use has tripled, the other may spend a third as much on the whole
-log, and takes over if that is enough. It also takes over what the first cannot hold, and the race
-is over once the diagrams have met more worlds than a table may have.
+log, and takes over if that is enough. It also takes over what the first cannot hold. Once the diagrams
+have met more worlds than a table may have, two orders of their bits race instead.
 """
 
 from __future__ import annotations
@@ -28,6 +28,7 @@ ENGINES = ("auto", "table", "diagram")
 _RIVAL = {"table": "diagram", "diagram": "table"}
 _PATIENCE = 100_000_000  # work before the first race: about twice what starting the diagrams takes
 _GROWTH = 3
+_LONG_SHOT = 10  # the other order seldom wins, so it waits so much longer and gets so small a share
 
 
 class Log(NamedTuple):
@@ -50,7 +51,7 @@ class _OutOfTime(Exception):
 
 
 class _Overtaken(Exception):
-    """The rival got to the end of the statement within its turn."""
+    """The rival got to the end of the statement within its turn. The arguments are its engine and order."""
 
 
 class History(NamedTuple):
@@ -61,6 +62,7 @@ class History(NamedTuple):
     engine: str  # the one in use
     states: list[State]  # one for each region of the parameters in which the scenario has its own course
     budget: Budget  # of the engine in use
+    as_drawn: bool = False  # whether diagrams order the bits as they are drawn, and not as they are combined
     log: Log | None = None
 
     @staticmethod
@@ -72,6 +74,10 @@ class History(NamedTuple):
                 "the diagram engine takes exact weights only", "leave out `--float` or `--engine`"
             )
         return _fresh(Session(approximate), choice, "table" if choice == "auto" else choice)
+
+    def start(self) -> State:
+        """The state before any statement, on the engine now in use."""
+        return _fresh(self.session, self.engine, self.engine, self.as_drawn).states[0]
 
     def after(self, statement: Statement, tell: Listener) -> History:
         """The history with one more statement. `tell` gets what that reports."""
@@ -89,23 +95,26 @@ class History(NamedTuple):
 
         refusals: dict[str, DoesNotFit] = {}
         history: History | None = self
-        engine, statements = self.engine, [statement]
-        # A rival may not start in the midst of one region of the parameters.
-        race = partial(self._race, statement) if self.states[0].region is None else None
+        engine, as_drawn, statements = self.engine, self.as_drawn, [statement]
+        tried = {(engine, as_drawn)}
         while True:
             try:
                 if history is None:
-                    history = _fresh(self.session, self.choice, engine)
+                    history = _fresh(self.session, self.choice, engine, as_drawn)
                     history.budget.due = max(_PATIENCE, self.budget.spent)
-                with history.budget.reviewed(race):
+                race = partial(history._race, Log(self.log, statement), tried)
+                # A rival may not start in the midst of one region of the parameters.
+                with history.budget.reviewed(race if self.states[0].region is None else None):
                     return history._extended(statements, tell_once)
-            except _Overtaken:
-                pass  # it starts again, since its turn gave it little room
+            except _Overtaken as winner:
+                engine, as_drawn = winner.args  # it starts again, since its turn gave it little room
             except DoesNotFit as refusal:
                 refusals[engine] = refusal.with_traceback(None)
+                engine, as_drawn = _RIVAL[engine], False
             if len(refusals) == len(_RIVAL):
                 raise _neither(refusals["table"], refusals["diagram"], statement)
-            history, engine, race, reached = None, _RIVAL[engine], None, 0
+            history, reached = None, 0
+            tried.add((engine, as_drawn))
             statements = [*_entries(self.log), statement]
 
     def _extended(self, statements: Sequence[Statement], tell: Listener) -> History:
@@ -124,30 +133,34 @@ class History(NamedTuple):
 
         return interruptibly(run)
 
-    def _race(self, statement: Statement) -> None:
-        """Give the other engine its turn. This one waits in mid-statement, and so loses no work."""
-        self.budget.due = self.budget.spent * _GROWTH
-        if self.budget.worlds > limits.worlds:
+    def _race(self, log: Log, tried: set[tuple[str, bool]]) -> None:
+        """Give a rival its turn. This engine waits in mid-statement, and so loses no work."""
+        spent = self.budget.spent
+        self.budget.due = spent * _GROWTH
+        vast = self.budget.worlds > limits.worlds
+        rival = ("diagram", not self.as_drawn) if vast else (_RIVAL[self.engine], False)
+        if rival in tried or (vast and spent < _LONG_SHOT * _PATIENCE):
             return
-        turn, running = Budget(self.budget.spent // _GROWTH), self.session.running
+        turn, running = Budget(spent // (_LONG_SHOT if vast else _GROWTH)), self.session.running
         try:
             with turn.reviewed(_give_up):
-                rival = _fresh(self.session, self.choice, _RIVAL[self.engine], turn)
-                rival._extended([*_entries(self.log), statement], ignore)
+                _fresh(self.session, self.choice, *rival, turn)._extended([*_entries(log)], ignore)
         except (_OutOfTime, LimitExceeded, MemoryError, RecursionError):
             self.session.running = running
-            if turn.worlds <= limits.worlds:
+            if vast or turn.worlds <= limits.worlds:
                 return
         except PdelError:
             pass  # the statement's own, and this is the quick way to it
-        raise _Overtaken
+        raise _Overtaken(*rival)
 
 
 def _give_up() -> None:
     raise _OutOfTime
 
 
-def _fresh(session: Session, choice: str, engine: str, turn: Budget | None = None) -> History:
+def _fresh(
+    session: Session, choice: str, engine: str, as_drawn: bool = False, turn: Budget | None = None
+) -> History:
     """A history with no statements, perhaps for a turn of only so much work."""
     budget = turn or Budget(_PATIENCE)
     space: Space
@@ -157,8 +170,8 @@ def _fresh(session: Session, choice: str, engine: str, turn: Budget | None = Non
     else:
         from pdel.engines.diagram import DiagramSpace
 
-        space = DiagramSpace(budget, int(turn.due) if turn else None)
-    return History(session, choice, engine, [State(space)], budget)
+        space = DiagramSpace(budget, int(turn.due) if turn else None, as_drawn)
+    return History(session, choice, engine, [State(space)], budget, as_drawn)
 
 
 def _neither(table: DoesNotFit, diagram: DoesNotFit, statement: Statement) -> DoesNotFit:

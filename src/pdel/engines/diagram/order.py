@@ -44,11 +44,12 @@ class Block:
 class Order:
     """Hands out the variables of one scenario."""
 
-    def __init__(self, budget: Budget, turn: int | None) -> None:
+    def __init__(self, budget: Budget, turn: int | None, as_drawn: bool) -> None:
         capacity = limits.nodes
         if turn:
             capacity = min(capacity, max(_LEAST, 1 << (2 * turn // NODE_WORK).bit_length()))
         self.budget = budget
+        self.as_drawn = as_drawn
         self.manager, self.capacity = manager_for(capacity)
         self._short_of_memory = self.capacity < capacity
         self.true, self.false = self.manager.true(), self.manager.false()
@@ -69,7 +70,7 @@ class Order:
         It goes after earlier draws that were placed on the same account. So two families that are
         compared member by member interleave, and the signals of one state keep their own order.
         """
-        anchor = self._deepest(partners) or self._bottom
+        anchor = (not self.as_drawn and self._deepest(partners)) or self._bottom
         after = anchor.follower
         variables = self._take(after, width, _GAP if after is self._bottom else _GAP // 4)
         block = Block(variables[-1])

@@ -52,12 +52,17 @@ class DiagramSpace:
     """The worlds are the settings of the bits that satisfy the `law`.
 
     With `turn`, there is only the room that so much work can fill, since oxidd cannot be stopped otherwise.
+    With `as_drawn`, the bits are in the order of their draws.
     """
 
     def __init__(
-        self, budget: Budget | None = None, turn: int | None = None, order: Order | None = None
+        self,
+        budget: Budget | None = None,
+        turn: int | None = None,
+        as_drawn: bool = False,
+        order: Order | None = None,
     ) -> None:
-        self.order = order or Order(budget or Budget(), turn)
+        self.order = order or Order(budget or Budget(), turn, as_drawn)
         self._draws: tuple[Draw, ...] = ()
         self._law = self.order.true
         self._waiting: tuple[Draw, ...] = ()  # draws whose domain is not yet part of the law
@@ -293,6 +298,8 @@ class DiagramSpace:
         else:
             cases, parents = Cases([(distribution,)], [], []), ()
         draw, value, chance = new_draw(self.order, cases, parents)
+        if draw and self.order.as_drawn:
+            draw.place()
         fewest = self._fewest * min(len(each) for (each,) in cases.values)
         self.order.budget.worlds = max(self.order.budget.worlds, fewest)
         return self._next(self._law, (draw,) if draw else (), fewest), value, chance
