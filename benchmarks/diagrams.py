@@ -70,10 +70,10 @@ def rows(scratch: Path) -> Iterator[Row]:
     for n, seconds in ((20, 2), (100, 5)):
         work, goal = f"cryptographers with biased coins, n={n}", Goal(seconds, megabytes=2048)
         yield Row(work, pdel("cryptographers", n=n), [], cryptographers_answer(n), goal)
-    # Each at the largest size that the table holds, on both engines, and then far beyond it.
+    # Each at a size that the table still holds, on both engines, and then far beyond it.
     for name, answer, listed, large in (
         ("cards", cards_answer, 5, 17),
-        ("noisy_chain", chain_answer, 25, 1000),
+        ("noisy_chain", chain_answer, 22, 1000),
         ("cascade", cascade_answer, 16, 200),
     ):
         title = name.replace("_", " ")

@@ -125,3 +125,12 @@ def test_thousands_of_names_keep_their_order_and_their_earlier_values():
     assert scenario.value("[x5, x2199, v[7], len(v), defined(v[2198])]") == (0, 0, 0, 2199, False)
     assert before.value("[x5, x6, x2199, v]") == (5, 6, 2199, tuple(range(2200)))
     assert [*scenario.state.names][-3:] == ["x2198", "x2199", "y"]
+
+
+def test_a_table_with_many_columns_is_refused_before_it_fills_the_memory(monkeypatch):
+    monkeypatch.setattr("pdel.engines.table.memory._memory", lambda: 2**27)
+    scenario = pdel.Scenario("X ~ uniform(1..1000)\nY ~ uniform(1..1000)", engine="table")
+    scenario.run("for i in 1..50: let Z[i] = X * i")
+    with pytest.raises(pdel.PdelError, match="too many worlds and variables"):
+        scenario.run("announce X != Y")
+    assert scenario.value("P(X = Y)") == Fraction(1, 1000)

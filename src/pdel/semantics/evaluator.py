@@ -70,6 +70,7 @@ class Evaluator(Values):
         self.arguments: dict[Any, Argument] = {}  # so that equal ones are one
         self._shared: dict[Any, tuple[Mask, Value]] = {}
         self._bulky: dict[Any, None] = {}
+        self._traits: dict[tuple[Node, bool], tuple[bool, bool]] = {}
 
     def after(self, state: State) -> Evaluator:
         other = Evaluator(state, self.calls, self.in_model, self.depth)
@@ -176,6 +177,12 @@ class Evaluator(Values):
 
     def traits(self, node: Node, scope: Scope) -> tuple[bool, bool]:
         """Whether a formula may look at other worlds, and whether it may fail or recurse in some."""
+        if Argument in map(type, scope.values()):
+            return self._find_traits(node, scope)
+        key = node, TOP in scope
+        return self._traits.get(key) or self._traits.setdefault(key, self._find_traits(node, scope))
+
+    def _find_traits(self, node: Node, scope: Scope) -> tuple[bool, bool]:
         modal = risky = False
         seen: set[int] = set()
         pending = [(node, scope)]

@@ -6,8 +6,11 @@ from typing import Any
 
 from pdel.engines.table.columns import TableColumn, column
 from pdel.engines.table.layout import Grouping, Span, cover, examples, gather, grouping, renumber, spread
+from pdel.engines.table.memory import check_room
 from pdel.engines.table.vectors import Array
 from pdel.engines.table.weights import TableWeights
+
+_COPIES = 4  # the new table, the one before it, and what the next statement makes
 
 
 class Carrier:
@@ -56,6 +59,7 @@ class Selection(Carrier):
         super().__init__()
         self.span = span
         self.kept = kept
+        self._bytes = 0  # of the copies so far
 
     def _aside(self, span: Span) -> Span | None:
         """Where a span ends up that has no digit in common with the one selected from."""
@@ -80,6 +84,8 @@ class Selection(Carrier):
                 moved = (
                     spread(source.at(span), span, wider).reshape(shape).take(self.kept, axis=1).reshape(-1)
                 )
+            self._bytes += moved.nbytes
+            check_room(_COPIES * self._bytes, "there are too many worlds and variables to list")
             self._done[key] = array, (Span(len(moved), wider.inner), moved)
         return self._done[key][1]  # type: ignore[no-any-return]
 

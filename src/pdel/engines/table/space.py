@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -23,26 +22,16 @@ from pdel.engines.table.columns import (
 from pdel.engines.table.distributions import listed, look_up
 from pdel.engines.table.indexing import items
 from pdel.engines.table.layout import ONE_GROUP, Grouping, Span, joint
+from pdel.engines.table.memory import REMEDY, check_room
 from pdel.engines.table.moves import Selection, Stretch
 from pdel.engines.table.vectors import Array, Ratios, Vector, concatenate, kind, to_vector
 from pdel.engines.table.weights import TableWeights
 from pdel.values.distribution import Distribution
-from pdel.values.errors import DoesNotFit
 from pdel.values.limits import limits
 
 _CONNECTIVES = {"and": np.logical_and, "or": np.logical_or, "xor": np.logical_xor}
 _GLANCE = 4096  # entries tried before all are
 _BYTES_PER_ROW = 64  # a few columns, and what a query holds while it runs
-
-
-@cache
-def _memory() -> float:
-    if not hasattr(os, "sysconf"):
-        return float("inf")
-    import resource
-
-    cap, _ = resource.getrlimit(resource.RLIMIT_AS)
-    return min(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"), cap if cap > 0 else float("inf"))
 
 
 class TableSpace:
@@ -220,11 +209,9 @@ class TableSpace:
 
     def _grown(self, rows: int) -> TableSpace:
         what = f"this makes {rows:,} worlds, too many to list"
-        remedy = "`forget` what is no longer needed or announce what is known earlier"
         if rows > min(limits.worlds, self.capacity or rows):
-            raise limits.outgrown("worlds", what, remedy)
-        if rows > 2**20 and rows * _BYTES_PER_ROW > _memory():
-            raise DoesNotFit(f"{what} in {_memory() / 2**30:.1f} GB of memory", remedy)
+            raise limits.outgrown("worlds", what, REMEDY)
+        check_room(rows * _BYTES_PER_ROW, what)
         return TableSpace(self.approximate, self.capacity, rows)
 
     def _selected(self, span: Span, kept: Array) -> Move:

@@ -135,7 +135,9 @@ def _attitude(ev: Evaluator, node: Attitude, scope: Scope, care: Mask) -> Value:
     def of_agents(agents: list[Any], worlds: Mask) -> Value:
         return _ATTITUDES[node.operator](ev, agents, node, scope, worlds)
 
-    plain = node.operator in ("K", "Kw") and not any(any(ev.traits(part, scope)) for part in node.children())
+    plain = node.operator in ("K", "Kw") and not any(
+        any(ev.traits(part, scope)) for part in node.group + node.arguments
+    )
     # That takes the same work for one world as for all, and then serves the next statement too.
     keeper, worlds = (ev.public or ev, ev.state.live) if plain else (ev, care)
     key = ev.key(node, scope)
