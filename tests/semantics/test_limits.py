@@ -1,10 +1,12 @@
 """Past a limit the refusal is clear, and below it the work is done."""
 
+import gc
 from fractions import Fraction
 
 import pytest
 
 import pdel
+from pdel.engines.space import Column
 
 LOOPING = "agents A\nX ~ flip(1/2)\nlet n = 0\ndef knows = Kw_A(X)\ndef few = n < 20\n"
 
@@ -134,3 +136,15 @@ def test_a_table_with_many_columns_is_refused_before_it_fills_the_memory(monkeyp
     with pytest.raises(pdel.PdelError, match="too many worlds and variables"):
         scenario.run("announce X != Y")
     assert scenario.value("P(X = Y)") == Fraction(1, 1000)
+
+
+def test_old_columns_are_freed_at_once_and_not_left_in_cycles():
+    gc.collect()
+    gc.set_debug(gc.DEBUG_SAVEALL)
+    try:
+        pdel.Scenario("X ~ uniform(1..9)\nY ~ uniform([i * X for i in 1..X])\nannounce Y > 2\nask E(Y)")
+        gc.collect()
+        assert not [each for each in gc.garbage if isinstance(each, Column)]
+    finally:
+        gc.set_debug(0)
+        gc.garbage.clear()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeAlias
 
 from pdel.engines.space import Column, Mask, Move, Partition, Space, Term, Weights, unchanged
@@ -101,21 +101,7 @@ class State(NamedTuple):
 
     def map_columns(self, change: Callable[[Column], Term]) -> State:
         """Change every column. Partitions and weights stay."""
-
-        def changed(held: Any) -> Any:
-            if isinstance(held, Column):
-                return change(held)
-            if type(held) is Family:
-                return Family({index: changed(value) for index, value in held.members.items()})
-            if type(held) is Bundle:
-                pairs = zip(held.members, [changed(guard) for guard in held.guards], strict=True)
-                kept = [(changed(member), guard) for member, guard in pairs if guard is not False]
-                return bundle([member for member, _ in kept], [guard for _, guard in kept])
-            if type(held) is Partial:
-                gaps = tuple([gap._replace(worlds=changed(gap.worlds)) for gap in held.gaps])
-                return Partial(changed(held.term), changed(held.missing), gaps)
-            return held
-
+        changed = partial(_with_columns, change)
         return self._replace(
             names={name: changed(held) for name, held in self.names.items()},
             actual=changed(self.actual),
@@ -152,6 +138,23 @@ class State(NamedTuple):
             for holder, old in self.measures.items()
         }
         return state._replace(measures={holder: shared[id(old)] for holder, old in self.measures.items()})
+
+
+def _with_columns(change: Callable[[Column], Term], held: Any) -> Any:
+    """Not a closure: that would be a cycle, and keep every old column until Python next looks for those."""
+    if isinstance(held, Column):
+        return change(held)
+    changed = partial(_with_columns, change)
+    if type(held) is Family:
+        return Family({index: changed(value) for index, value in held.members.items()})
+    if type(held) is Bundle:
+        pairs = zip(held.members, [changed(guard) for guard in held.guards], strict=True)
+        kept = [(_with_columns(change, member), guard) for member, guard in pairs if guard is not False]
+        return bundle([member for member, _ in kept], [guard for _, guard in kept])
+    if type(held) is Partial:
+        gaps = tuple([gap._replace(worlds=changed(gap.worlds)) for gap in held.gaps])
+        return Partial(changed(held.term), changed(held.missing), gaps)
+    return held
 
 
 def _changed(table: Mapping[Any, Any], key: Any, value: Any) -> Mapping[Any, Any]:

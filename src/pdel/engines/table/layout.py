@@ -13,6 +13,8 @@ import numpy as np
 
 from pdel.engines.table.vectors import Array, Ratios, Vector, integer_type
 
+_LONG = 2**21  # entries
+
 
 class Span(NamedTuple):
     """Row `r` has entry `r // inner % size`."""
@@ -139,7 +141,10 @@ def grouping(span: Span, keys: Array, count: int) -> Grouping:
     labels, groups = renumber(keys, count)
     if groups == 1:
         return ONE_GROUP
-    return Grouping(span, None if groups == span.size else labels, groups)
+    if groups == span.size:
+        return Grouping(span, None, groups)
+    # Narrow labels are slower to index by, but every agent and variable may hold an array of them.
+    return Grouping(span, labels.astype(integer_type(0, groups)) if span.size > _LONG else labels, groups)
 
 
 def pairing(outer: Grouping, inner: Grouping) -> Grouping:

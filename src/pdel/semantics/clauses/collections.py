@@ -220,12 +220,13 @@ def _comprehension(ev: Evaluator, node: Comprehension, scope: Scope, care: Mask)
 def _gathered(ev: Evaluator, node: Comprehension, scope: Scope, care: Mask, use: Use) -> Value:
     lists: list[list[Any]] = [[]] if node.value is None else [[], []]  # the elements, or the keys and values
     guards: list[Mask] = []
+    gaps: list[Gap] = []
 
     def visit(inner: Scope, where: Mask) -> bool:
         worlds = ev.both(care, where)
         found = [ev.value(part, inner, worlds) for part in (node.element, node.value) if part is not None]
         if Partial in map(type, found):
-            iteration.gaps += [gap for value in found for gap in ev.confine(parts(value)[2], where)]
+            gaps.extend([gap for value in found for gap in ev.confine(parts(value)[2], where)])
             found = [parts(value)[0] for value in found]
             if any(term is None for term in found):
                 return False
@@ -240,7 +241,7 @@ def _gathered(ev: Evaluator, node: Comprehension, scope: Scope, care: Mask, use:
     iteration = Iteration(ev, node, care, visit, whole=True)
     iteration.run(scope)
     containers.check_size(len(guards), "the comprehension")
-    return ev.strict([ev.partial(True, iteration.gaps, care)], care, finish)
+    return ev.strict([ev.partial(True, iteration.gaps + gaps, care)], care, finish)
 
 
 @clause(Index)
