@@ -1,12 +1,14 @@
 """The table's functions on whole vectors agree with the same functions on one value at a time."""
 
 from collections.abc import Mapping
+from fractions import Fraction
 from random import Random
 
+import numpy as np
 import pytest
 
 import pdel
-from pdel.engines.table import functions
+from pdel.engines.table import functions, layout
 from tests.properties.stories import seeds
 
 NUMBERS = [
@@ -88,3 +90,48 @@ def test_the_vectorised_path_is_taken(template, monkeypatch):
     monkeypatch.setattr(functions, "built_in", lambda *all: results.append(built_in(*all)) or results[-1])
     pdel.Scenario(f"X ~ uniform(1..20)\nlet Y = {template.replace('#', 'X / 20')}", engine="table")
     assert results and None not in results
+
+
+@pytest.mark.parametrize("draws", [("S", "V"), ("V", "S"), ("S", "Z", "V")])
+@pytest.mark.parametrize("full", [False, True])
+def test_probabilities_of_many_values_under_many_distributions(draws, full):
+    def weight(s, v):
+        return (s * v + v) % 7 + 1 if full or (s + 2 * v) % 5 == 0 else 0
+
+    text = f"""
+        model near(s):
+            v ~ uniform(0..79)
+            weigh if {str(full).lower()} or (s + 2 * v) mod 5 = 0 then (s * v + v) mod 7 + 1 else 0
+            return v
+    """
+    sizes = {"S": 70, "V": 80 if full else 85, "Z": 2}
+    scenario = pdel.Scenario(text, engine="table")
+    scenario.run("\n".join(f"{name} ~ uniform(0..{sizes[name] - 1})" for name in draws))
+    right = {
+        (s, v): Fraction(weight(s, v), sum(weight(s, w) for w in range(80)))
+        for s in range(70)
+        for v in range(80)
+    }
+    assert scenario.value("E(prob(near(S), V) * (S + V^2))") * 70 * sizes["V"] == sum(
+        p * (s + v**2) for (s, v), p in right.items()
+    )
+    for power in (1, 2):  # the second time, the same keys are sorted
+        scenario.run("weigh prob(near(S), V)")
+        total = sum(p**power for p in right.values())
+        assert dict(scenario.distribution("[S, V]")) == {
+            pair: p**power / total for pair, p in right.items() if p
+        }
+
+
+@pytest.mark.parametrize("seed", seeds(6))
+def test_long_arrays_are_renumbered_and_sorted_as_numpy_would(seed):
+    random = np.random.default_rng(seed)
+    count = int(random.choice([3, 50, 10**6]))
+    keys = random.integers(count, size=20_000)
+    keys[-1] = count  # a key that comes late
+    for array, bound in [(keys, count + 1), (keys[:-1], count), (np.sort(keys), count + 1)]:
+        distinct, right = np.unique(array, return_inverse=True)
+        labels, found = layout.renumber(array, bound)
+        assert found == len(distinct) and np.array_equal(labels, right)
+        assert np.array_equal(array[layout.examples(labels, found)], distinct)
+        assert np.array_equal(layout.sort_stably(array, bound)[1], array.argsort(kind="stable"))

@@ -20,7 +20,7 @@ _OBJECT_WORK = 50  # for a value that numpy leaves to Python
 
 def _parts(arguments: Iterable[Any]) -> Iterator[TableColumn | Grouping]:
     for argument in arguments:
-        if type(argument) is TableColumn or type(argument) is Grouping:
+        if isinstance(argument, TableColumn) or type(argument) is Grouping:
             yield argument
         elif type(argument) is TableWeights:
             yield from argument.factors
@@ -35,7 +35,7 @@ def _charged(operation: Callable[..., Any], rate: float) -> Callable[..., Any]:
         if space.rows > _SMALL:
             parts = list(_parts(arguments))
             objects = sum(
-                len(part.values) for part in parts if type(part) is TableColumn and part.kind == "O"
+                len(part.values) for part in parts if isinstance(part, TableColumn) and part.kind == "O"
             )
             space.budget.spend(int(rate * cover(part.span for part in parts).size) + _OBJECT_WORK * objects)
         return operation(space, *arguments, **named)
@@ -65,7 +65,7 @@ class MeteredTable(TableSpace):
         return charged if self.rows > _SMALL else carry
 
     def draw(self, distribution: Term) -> tuple[Move, Term, Term]:
-        if type(distribution) is TableColumn:  # its chances are laid out over all the later draws too
+        if isinstance(distribution, TableColumn):  # its chances are laid out over all the later draws too
             self.budget.spend(_DRAW_WORK * distribution.span.period)
         return super().draw(distribution)
 

@@ -52,7 +52,8 @@ class _Unsafe(Exception):
 
 def compute(operator: str, a: Term, b: Term) -> Term | None:
     kinds = {
-        term.kind if type(term) is TableColumn else _CONSTANT_KINDS.get(type(term), "O") for term in (a, b)
+        term.kind if isinstance(term, TableColumn) else _CONSTANT_KINDS.get(type(term), "O")
+        for term in (a, b)
     }
     if "O" in kinds:
         return _equal_objects(operator, a, b)
@@ -72,7 +73,9 @@ def compute(operator: str, a: Term, b: Term) -> Term | None:
 
 def _equal_objects(operator: str, a: Term, b: Term) -> Term | None:
     """Two columns of symbols, lists or sets are compared by number, not pair by pair."""
-    if operator not in ("=", "!=") or not all(type(term) is TableColumn and term.is_exact for term in (a, b)):
+    if operator not in ("=", "!=") or not all(
+        isinstance(term, TableColumn) and term.is_exact for term in (a, b)
+    ):
         return None
     values = to_list(a.values) + to_list(b.values)
     if not {str, tuple, frozenset, int, mpq}.issuperset(map(type, values)):

@@ -20,10 +20,11 @@ from pdel.engines.table.layout import (
     joint,
     spread,
 )
-from pdel.engines.table.vectors import Array, Ratios, Vector, kind, to_list, to_vector
+from pdel.engines.table.vectors import Array, Ratios, Vector, integer_type, kind, to_list, to_vector
 from pdel.values.distribution import Distribution
 from pdel.values.kinds import Map, identities, is_exact
 
+_GLANCE = 4096  # entries tried before all are
 _BULKY = 32  # members
 Keys = Callable[[Sequence[Any]], Sequence[Any]]
 
@@ -34,10 +35,8 @@ class TableColumn(Column):
     So `P_A(φ)` is kept as one value for each cell, with the cells' labels as its codes.
     """
 
-    def __init__(self, span: Span, codes: Array | None, values: Vector, support: Array | None = None) -> None:
-        """`support`, where it is known, lists in order the entries whose code is not 0."""
+    def __init__(self, span: Span, codes: Array | None, values: Vector) -> None:
         self.span = span
-        self.support = support
         self.codes = codes
         self.values = values
         self.kind = kind(values)
@@ -63,11 +62,11 @@ class TableColumn(Column):
         return gather(self.dense, self.span, wider, positions)
 
     def with_values(self, values: Vector) -> TableColumn:
-        other = TableColumn(self.span, self.codes, values, self.support)
+        other = TableColumn(self.span, self.codes, values)
         other._used = self._used
         return other
 
-    def used(self) -> Array:
+    def _in_use(self) -> Array:
         """For each value, whether some row has it."""
         if not self._used:
             used = np.zeros(len(self.values), dtype=bool)
@@ -77,10 +76,16 @@ class TableColumn(Column):
 
     def true_entries(self) -> Array:
         """The entries of the span at which a mask holds."""
+        return np.asarray(self.dense.nonzero()[0])
+
+    def any(self) -> bool:
+        """Whether a mask holds in some row."""
         holds: Any = self.values
-        if self.support is None or holds[0]:
-            return np.asarray(self.dense.nonzero()[0])
-        return self.support if holds[1:].all() else self.support[self.at(self.span, self.support)]
+        if not holds.any():
+            return False
+        return bool(
+            self.codes is None or holds.take(self.codes[:_GLANCE]).any() or (holds & self._in_use()).any()
+        )
 
     @cached_property
     def by_value(self) -> Grouping:
@@ -95,6 +100,40 @@ class TableColumn(Column):
     def _grouped(self, keys_of: Keys) -> Grouping:
         keys, count = value_keys(self.values, keys_of)
         return grouping(self.span, keys if self.codes is None else keys.take(self.codes), count)
+
+
+class SparseColumn(TableColumn):
+    """Mostly `values[0]`. The ascending entries of `support` have the other values, one each.
+
+    `prob` of many distributions is such, and is mostly just weighed by. Then it is never laid out in full.
+    """
+
+    def __init__(self, span: Span, support: Array, values: Vector) -> None:
+        self.span, self.support, self.values, self.kind, self._used = span, support, values, kind(values), []
+
+    @cached_property
+    def codes(self) -> Array:  # type: ignore[override]
+        return sparse_codes(self.span.size, self.support)
+
+    def with_values(self, values: Vector) -> TableColumn:
+        if "codes" in vars(self):
+            return super().with_values(values)
+        return SparseColumn(self.span, self.support, values)
+
+    def true_entries(self) -> Array:
+        holds: Any = self.values
+        if holds[0]:
+            return super().true_entries()
+        return self.support if holds[1:].all() else self.support[holds[1:]]
+
+    def any(self) -> bool:
+        return bool(self.values.any())  # type: ignore[union-attr]
+
+
+def sparse_codes(size: int, support: Array) -> Array:
+    codes = np.zeros(size, dtype=integer_type(0, len(support)))
+    codes[support] = np.arange(1, len(support) + 1)
+    return codes
 
 
 def _cheap_identities(values: Sequence[Any]) -> Sequence[Any]:
@@ -163,7 +202,7 @@ class Combinations:
 
     def __init__(self, terms: Sequence[Term], care: Mask, thorough: bool = False) -> None:
         """Equal bulky values may make two combinations, unless this is `thorough`."""
-        parts = {t: t.by_value if thorough else t.by_object for t in terms if type(t) is TableColumn}
+        parts = {t: t.by_value if thorough else t.by_object for t in terms if isinstance(t, TableColumn)}
         self.groups = groups = joint(list(parts.values()))
         self.found = np.arange(groups.groups) if care is True else meets(groups, care).nonzero()[0]
         self._examples = self.found
@@ -172,7 +211,7 @@ class Combinations:
         # A column with one value everywhere takes no part in the grouping, or in its span.
         self._terms = [
             column(Span(1, 1), term.codes, term.values)
-            if type(term) is TableColumn and parts[term].groups == 1
+            if isinstance(term, TableColumn) and parts[term].groups == 1
             else term
             for term in terms
         ]
@@ -182,7 +221,7 @@ class Combinations:
         """For each term, its value in each combination."""
         return [
             to_list(term.at(self.groups.span, self._examples))
-            if type(term) is TableColumn
+            if isinstance(term, TableColumn)
             else [term] * len(self.found)
             for term in self._terms
         ]
@@ -191,7 +230,7 @@ class Combinations:
         """The same, as vectors."""
         return [
             term.at(self.groups.span, self._examples)
-            if type(term) is TableColumn
+            if isinstance(term, TableColumn)
             else to_vector([term]).take(np.zeros(len(self.found), dtype=np.intp))
             for term in self._terms
         ]
@@ -226,11 +265,13 @@ def apply(function: Callable[..., Any], terms: Sequence[Term], care: Mask) -> Te
 
 def side_by_side(terms: Sequence[Term]) -> tuple[Callable[[Vector], TableColumn], list[Any]]:
     """The terms' values in one layout, and what makes a column of a result in it. Constants stay."""
-    first, *others = (term for term in terms if type(term) is TableColumn)
+    first, *others = (term for term in terms if isinstance(term, TableColumn))
     if all(
         c.span == first.span and c.codes is first.codes and len(c.values) == len(first.values) for c in others
     ):
-        return first.with_values, [term.values if type(term) is TableColumn else term for term in terms]
+        return first.with_values, [term.values if isinstance(term, TableColumn) else term for term in terms]
     wider = cover([each.span for each in (first, *others)])
-    values = [spread(term.dense, term.span, wider) if type(term) is TableColumn else term for term in terms]
+    values = [
+        spread(term.dense, term.span, wider) if isinstance(term, TableColumn) else term for term in terms
+    ]
     return partial(TableColumn, wider, None), values

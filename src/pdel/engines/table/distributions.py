@@ -10,8 +10,15 @@ from typing import Any
 import numpy as np
 
 from pdel.engines.space import Term
-from pdel.engines.table.columns import Combinations, TableColumn, column, factorised
-from pdel.engines.table.layout import pairing
+from pdel.engines.table.columns import (
+    Combinations,
+    SparseColumn,
+    TableColumn,
+    column,
+    factorised,
+    sparse_codes,
+)
+from pdel.engines.table.layout import pairing, sort_stably
 from pdel.engines.table.vectors import (
     Array,
     Vector,
@@ -103,13 +110,13 @@ def _listing(distributions: Sequence[Distribution[Any]]) -> Listing:
 
 def look_up(source: Term, value: Term) -> Term | None:
     """`prob(source, value)` for many distributions and values at once."""
-    if not (value.is_exact if type(value) is TableColumn else is_exact(value)):
+    if not (value.is_exact if isinstance(value, TableColumn) else is_exact(value)):
         return None
     sources, values = Combinations([source], True), Combinations([value], True)
     kinds = set(map(type, sources.values[0]))
     if not all(issubclass(each, Distribution) for each in kinds):
         return None
-    if type(value) is not TableColumn and (kinds != {_Listed} or len(sources.values[0][0]) > _SHORT):
+    if not isinstance(value, TableColumn) and (kinds != {_Listed} or len(sources.values[0][0]) > _SHORT):
         return None  # one look in each dictionary is quicker
     source_is_outer = sources.groups.span.inner >= values.groups.span.inner
     pairs = pairing(
@@ -121,24 +128,33 @@ def look_up(source: Term, value: Term) -> Term | None:
         return None
     labels = {each: label for label, each in enumerate(values.values[0])}
     entries = listing.entries(indexes)
-    wanted = np.array([labels.get(each, -1) for each in outcomes]).take(listing.codes.take(entries))
-    owners = np.arange(len(indexes)).repeat(listing.sizes().take(indexes))
-    places = owners * len(labels) + wanted if source_is_outer else wanted * len(indexes) + owners
+    wanted = np.array([labels.get(each, -1) for each in outcomes], integer_type(-1, len(labels)))
+    wanted = wanted.take(listing.codes.take(entries))
+    owners = np.arange(len(indexes), dtype=integer_type(0, len(indexes))).repeat(
+        listing.sizes().take(indexes)
+    )
     if wanted.min(initial=0) < 0:
-        places, entries = places[wanted >= 0], entries[wanted >= 0]
-    zero = np.zeros(1) if kind(listing.chances) == "f" else to_vector([0])
-    chances = concatenate([zero, listing.chances])  # so that code 0 is a value that is left out
-    if not len(places):
+        owners, entries, wanted = (each[wanted >= 0] for each in (owners, entries, wanted))
+    if not len(entries):
         return 0
-    if pairs.labels is not None and pairs.groups > 4 * pairs.span.size:
+    # Put the chances in the order of the pairs. The owners ascend already.
+    chances = listing.chances.take(entries)
+    if source_is_outer:
+        places = owners * np.intp(len(labels)) + wanted
         order = places.argsort()
-        nearest = order.take(places.searchsorted(pairs.labels, sorter=order), mode="clip")
-        return column(
-            pairs.span, np.where(places.take(nearest) == pairs.labels, entries.take(nearest) + 1, 0), chances
-        )
-    table = np.zeros(pairs.groups, dtype=integer_type(0, len(chances)))
-    table[places] = entries + 1
-    if pairs.labels is not None or pairs.groups == 1:
-        return column(pairs.span, table if pairs.labels is None else table.take(pairs.labels), chances)
-    support = np.sort(places.astype(integer_type(0, pairs.groups))).astype(np.intp)
-    return TableColumn(pairs.span, table, chances, support)
+        places = places.take(order)
+    else:
+        wanted, order = sort_stably(wanted, len(labels))
+        places = wanted * np.intp(len(indexes)) + owners.take(order)
+    zero = np.zeros(1) if kind(chances) == "f" else to_vector([0])
+    if pairs.labels is None and len(places) == pairs.groups:
+        return column(pairs.span, None, chances.take(order))
+    chances = concatenate([zero, chances.take(order)])  # so that code 0 is a value that is left out
+    if pairs.labels is None:
+        return SparseColumn(pairs.span, places, chances)
+    if pairs.groups > 4 * pairs.span.size:
+        nearest = places.searchsorted(pairs.labels)
+        codes = np.where(places.take(nearest, mode="clip") == pairs.labels, nearest + 1, 0)
+    else:
+        codes = sparse_codes(pairs.groups, places).take(pairs.labels)
+    return column(pairs.span, codes, chances)

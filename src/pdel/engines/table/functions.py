@@ -35,7 +35,7 @@ _EXPONENT = 300  # no difference of two underflows, or is rounded by as much as 
 
 def built_in(function: str, terms: Sequence[Term], care: Mask) -> Term | None:
     outcomes, terms = (terms[0], terms[1:]) if function in ("weighted", "softmax") else ((False, True), terms)
-    columns = [term for term in terms if type(term) is TableColumn]
+    columns = [term for term in terms if isinstance(term, TableColumn)]
     if any(each.kind == "O" for each in columns) or all(len(each.values) < _FEW for each in columns):
         return None
     combinations = Combinations(terms, care)

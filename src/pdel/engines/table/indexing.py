@@ -14,7 +14,7 @@ from pdel.engines.table.vectors import kind, to_list, to_vector
 
 def items(lists: Term, index: Term) -> Term | None:
     """`lists[index]` by one gather, if every index is in range and the items are numbers or truth values."""
-    if type(lists) is not TableColumn or type(index) is not TableColumn or index.kind != "i":
+    if not isinstance(lists, TableColumn) or not isinstance(index, TableColumn) or index.kind != "i":
         return None
     rows = to_list(lists.values)
     if set(map(type, rows)) != {tuple}:

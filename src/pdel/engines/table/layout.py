@@ -6,6 +6,7 @@ over the run of digits that it depends on, so a draw costs nothing and most work
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -13,7 +14,11 @@ import numpy as np
 
 from pdel.engines.table.vectors import Array, Ratios, Vector, integer_type
 
+_GLANCE = 256  # keys tried before all are
 _LONG = 2**21  # entries
+
+# Models that call each other mostly keep their supports from level to level, and so sort the same keys.
+_sorted: deque[tuple[Array, tuple[Array, Array]]] = deque(maxlen=2)
 
 
 class Span(NamedTuple):
@@ -82,22 +87,57 @@ def fold(function: np.ufunc, array: Array, wider: Span, span: Span, dtype: Any =
     return result
 
 
+def _ascends(keys: Array) -> bool:
+    return bool((keys[1:] >= keys[:-1]).all())
+
+
+def _used(keys: Array, count: int) -> Array:
+    used = np.zeros(count, dtype=bool)
+    used[keys] = True
+    return used
+
+
+def _all_early(keys: Array, count: int) -> bool:
+    """Whether every key below `count` is found in the first eighth, as is usual for a recent draw."""
+    return len(keys) > _GLANCE * 8 + count * 64 and bool(_used(keys[: len(keys) // 8], count).all())
+
+
 def renumber(keys: Array, count: int) -> tuple[Array, int]:
     """Number the distinct keys, which lie in 0..count-1, from 0 upwards in the same order."""
-    if count > len(keys) and (keys[1:] > keys[:-1]).all():
-        return np.arange(len(keys)), len(keys)
+    if len(keys) > _GLANCE and _ascends(keys[:: len(keys) // _GLANCE]) and _ascends(keys):
+        starts = np.concatenate([[0], (keys[1:] != keys[:-1]).nonzero()[0] + 1, [len(keys)]])
+        found = len(starts) - 1
+        return keys if found == count else np.arange(found).repeat(np.diff(starts)), found
     if count > 8 * len(keys) + 1024:
         distinct, labels = np.unique(keys, return_inverse=True)
         return labels, len(distinct)
-    used = np.zeros(count, dtype=bool)
-    used[keys] = True
+    if _all_early(keys, count):
+        return keys, count
+    used = _used(keys, count)
     found = int(np.count_nonzero(used))
     return (keys, count) if found == count else ((used.cumsum() - 1).take(keys), found)
 
 
+def sort_stably(keys: Array, count: int) -> tuple[Array, Array]:
+    """Keys in 0..count-1 in order, and where each was. Sorting them with their positions beats `argsort`."""
+    for earlier, result in tuple(_sorted):
+        if np.array_equal(earlier, keys):
+            return result
+    bits = len(keys).bit_length()
+    dtype = np.int32 if count << bits < 2**31 else np.int64
+    packed = np.left_shift(keys, bits, dtype=dtype) | np.arange(len(keys), dtype=dtype)
+    packed.sort()
+    result = packed >> bits, np.bitwise_and(packed, (1 << bits) - 1, dtype=np.intp)
+    if _GLANCE < len(keys) < _LONG:
+        _sorted.append((keys, result))
+    return result
+
+
 def examples(labels: Array, count: int, values: Array | None = None) -> Array:
     """For each label below `count`, some position that has it, or the value there. Unused labels get 0."""
-    values = np.arange(len(labels)) if values is None else values
+    if _all_early(labels, count):
+        labels = labels[: len(labels) // 8]
+    values = np.arange(len(labels)) if values is None else values[: len(labels)]
     found = np.zeros(count, dtype=values.dtype)
     found[labels] = values
     return found

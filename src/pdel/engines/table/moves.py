@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from pdel.engines.table.columns import TableColumn, column
-from pdel.engines.table.layout import Grouping, Span, cover, examples, gather, grouping, renumber, spread
+from pdel.engines.table.columns import SparseColumn, TableColumn, column
+from pdel.engines.table.layout import Grouping, Span, cover, examples, grouping, renumber, spread
 from pdel.engines.table.memory import check_room
 from pdel.engines.table.vectors import Array
 from pdel.engines.table.weights import TableWeights
@@ -27,7 +27,7 @@ class Carrier:
                 factors = [thing.product] if "product" in vars(thing) else thing.factors
                 carried: Any = TableWeights([self(factor) for factor in factors], thing.approximate)
             else:
-                carried = self.column(thing) if type(thing) is TableColumn else self.cells(thing)
+                carried = self.column(thing) if isinstance(thing, TableColumn) else self.cells(thing)
             self._done[id(thing)] = thing, carried
         return self._done[id(thing)][1]
 
@@ -75,10 +75,14 @@ class Selection(Carrier):
         if key not in self._done:
             wider = cover([span, self.span])
             source = Grouping(span, array, span.size)
-            if wider == self.span:
-                moved = (
-                    source.at(wider, self.kept) if array is None else gather(array, span, wider, self.kept)
-                )
+            if wider == self.span and array is None:
+                moved = source.at(wider, self.kept)
+            elif wider == self.span and len(self.kept) * 4 < wider.size:
+                moved = source.at(span).take(
+                    self._select(None, span)[1]
+                )  # positions that all columns there share
+            elif wider == self.span:
+                moved = spread(array, span, wider).take(self.kept)
             else:
                 shape = -1, self.span.size, self.span.inner // wider.inner
                 moved = (
@@ -90,6 +94,8 @@ class Selection(Carrier):
         return self._done[key][1]  # type: ignore[no-any-return]
 
     def column(self, old: TableColumn) -> Any:
+        if isinstance(old, SparseColumn) and old.support is self.kept:
+            return column(Span(len(self.kept), old.span.inner), None, old.values[1:])
         if span := self._aside(old.span):
             return TableColumn(span, old.codes, old.values)
         if old.kind in "bi" and len(old.values) * 2 > old.span.size and old.codes is None:

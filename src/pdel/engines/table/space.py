@@ -30,7 +30,6 @@ from pdel.values.distribution import Distribution
 from pdel.values.limits import limits
 
 _CONNECTIVES = {"and": np.logical_and, "or": np.logical_or, "xor": np.logical_xor}
-_GLANCE = 4096  # entries tried before all are
 _BYTES_PER_ROW = 64  # a few columns, and what a query holds while it runs
 
 
@@ -52,7 +51,7 @@ class TableSpace:
     def select(self, condition: Any, then: Term, otherwise: Term) -> Term:
         branches = [then, otherwise]
         vectors: list[Any] = [
-            term.values if type(term) is TableColumn else to_vector([term]) for term in branches
+            term.values if isinstance(term, TableColumn) else to_vector([term]) for term in branches
         ]
         if kind(vectors[0]) == kind(vectors[1]) and kind(vectors[0]) in "bi":
             make, (test, *sides) = side_by_side([condition, *branches])
@@ -62,7 +61,7 @@ class TableSpace:
             return make(np.where(test, x, y))
         places = []
         for term, start in zip(branches, (0, len(vectors[0])), strict=True):
-            is_column = type(term) is TableColumn
+            is_column = isinstance(term, TableColumn)
             places.append(
                 term.with_values(np.arange(start, start + len(term.values))) if is_column else start
             )
@@ -85,11 +84,7 @@ class TableSpace:
         return functions.built_in(function, terms, care)
 
     def exists(self, mask: Any) -> bool:
-        if not mask.values.any():
-            return False
-        if mask.codes is None or mask.values.take(mask.codes[:_GLANCE]).any():
-            return True
-        return bool((mask.values & mask.used()).any())
+        return bool(mask.any())
 
     def count(self, mask: Mask) -> int:
         if type(mask) is bool:
@@ -115,7 +110,7 @@ class TableSpace:
             if care is not True:
                 worlds = care if worlds is True else self.connect("and", worlds, care)
             result = function(values, worlds)
-            if type(result) is TableColumn:
+            if isinstance(result, TableColumn):
                 rows = np.arange(self.rows) if worlds is True else worlds.at(everything).nonzero()[0]
                 pieces.append(result.at(everything, rows))
                 places.append(rows)
@@ -175,11 +170,13 @@ class TableSpace:
     def expect(self, weights: Weights, partition: Partition, term: Term, among: Mask, care: Mask) -> Term:
         weights = self._weights(weights)
         short = weights.product is None or weights.product.kind == "i"
-        among = self._counted(partition, among, care, short and type(term) is TableColumn and term.is_mask)
+        among = self._counted(
+            partition, among, care, short and isinstance(term, TableColumn) and term.is_mask
+        )
         return sums.expect(weights, partition or ONE_GROUP, term, among)
 
     def tabulate(self, weights: Weights, partition: Partition, term: Term, among: Mask, care: Mask) -> Term:
-        if type(term) is not TableColumn:
+        if not isinstance(term, TableColumn):
             return Distribution({term: 1})
         among = self._counted(partition, among, care)
         return sums.tabulate(self._weights(weights), partition or ONE_GROUP, term, among)

@@ -13,7 +13,17 @@ from pdel.engines.table.arithmetic import reach
 from pdel.engines.table.columns import TableColumn, apply, per_group
 from pdel.engines.table.distributions import Listing
 from pdel.engines.table.layout import Grouping, Span, cover, examples, renumber
-from pdel.engines.table.vectors import ALMOST_ONE, HUGE, Array, Ratios, Vector, objects, to_list, to_vector
+from pdel.engines.table.vectors import (
+    ALMOST_ONE,
+    HUGE,
+    Array,
+    Ratios,
+    Vector,
+    integer_type,
+    objects,
+    to_list,
+    to_vector,
+)
 from pdel.engines.table.weights import TableWeights, as_doubles, python_numbers, total_reach, whole_multiple
 from pdel.values import numbers
 
@@ -26,7 +36,7 @@ class Tally:
 
     def __init__(self, weights: TableWeights, cells: Grouping, among: Mask, span: Span) -> None:
         product = weights.product
-        columns = [each for each in (product, among) if type(each) is TableColumn]
+        columns = [each for each in (product, among) if isinstance(each, TableColumn)]
         self.span = span = cover([span, cells.span, *(each.span for each in columns)])
         self.rows = None if among is True else among.at(span).nonzero()[0]
         self.size = span.size if self.rows is None else len(self.rows)
@@ -129,9 +139,9 @@ def _quotients(
 
 
 def expect(weights: TableWeights, cells: Grouping, term: Term, among: Mask) -> Term:
-    if type(term) is TableColumn and term.kind == "O":
+    if isinstance(term, TableColumn) and term.kind == "O":
         term = apply(numbers.number, [term], among)
-    if type(term) is not TableColumn:
+    if not isinstance(term, TableColumn):
         return int(term) if type(term) is bool else term
     return per_group(cells, _means(weights, cells, term, among))
 
@@ -203,9 +213,9 @@ def tabulate(weights: TableWeights, cells: Grouping, term: TableColumn, among: M
     owners, labels, sums = tally.per_outcome(outcomes.at(tally.span, tally.rows), outcomes.groups)
     starts = owners.searchsorted(np.arange(cells.groups + 1))
     sizes = starts[1:] - starts[:-1]
-    totals = add_up(owners, cells.groups, sums).repeat(sizes)
+    totals = np.add.reduceat(sums, starts[:-1][sizes > 0]).repeat(sizes[sizes > 0])
     whole = (sizes == 1).repeat(sizes) if tally.approximate else None
     chances = _quotients(sums, totals, tally.approximate, whole, None)
     values = term.at(term.span, examples(outcomes.at(outcomes.span), outcomes.groups))
-    listing = Listing(values, labels, chances, starts)
+    listing = Listing(values, labels.astype(integer_type(0, outcomes.groups)), chances, starts)
     return per_group(cells, objects(listing.distributions()))

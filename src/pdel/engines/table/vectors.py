@@ -31,6 +31,9 @@ class Ratios:
     def __len__(self) -> int:
         return len(self.numerators)
 
+    def __getitem__(self, part: slice) -> Ratios:
+        return Ratios(self.numerators[part], self.denominators[part])
+
     def take(self, positions: Array) -> Ratios:
         return Ratios(self.numerators.take(positions), self.denominators.take(positions))
 

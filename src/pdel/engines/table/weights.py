@@ -24,7 +24,7 @@ _PENDING = 3  # factors kept apart, so that an announcement can drop rows before
 
 class TableWeights:
     def __init__(self, factors: Sequence[Term], approximate: bool) -> None:
-        self.factors = [factor for factor in factors if type(factor) is TableColumn]
+        self.factors = [factor for factor in factors if isinstance(factor, TableColumn)]
         self.approximate = approximate
         self._totals: list[tuple[Grouping, Mask, Span, Array]] = []
 
@@ -48,9 +48,9 @@ class TableWeights:
         result: Term = None
         for factor in self.factors:
             factor = _proportional(factor, self.approximate)
-            if type(factor) is TableColumn:
-                result = self._multiply(result, factor) if type(result) is TableColumn else factor
-        return result if type(result) is TableColumn else None
+            if isinstance(factor, TableColumn):
+                result = self._multiply(result, factor) if isinstance(result, TableColumn) else factor
+        return result if isinstance(result, TableColumn) else None
 
     def _multiply(self, a: TableColumn, b: TableColumn) -> Term:
         if a.kind == b.kind == "f":
@@ -91,11 +91,11 @@ def _has_approximate(factor: TableColumn) -> bool:
 
 
 def _proportional(factor: Term, approximate: bool) -> Term:
-    if type(factor) is not TableColumn:
+    if not isinstance(factor, TableColumn):
         return factor
     if factor.kind == "O" and factor.codes is not None and not _kinds(factor) <= {int, mpq}:
         factor = apply(numbers.number, [factor], True)  # drops the values of rows that are gone
-        if type(factor) is not TableColumn:
+        if not isinstance(factor, TableColumn):
             return factor
     return factor.with_values(as_doubles(factor.values) if approximate else whole_multiple(factor.values)[0])
 
