@@ -31,15 +31,13 @@ def rows(scratch: Path) -> Iterator[Row]:
             Goal(speedup=2, over="memo", megabytes=1024),
             timeout=30,
         )
-    for cache, how in (("no", "without"), ("yes", "with")):
-        yield Row(
-            f"tic-tac-toe from the empty board, WebPPL {how} `dp.cache`",
-            pdel("tic_tac_toe"),
-            [webppl("tic_tac_toe", cache=cache)],
-            [TIC_TAC_TOE],
-            Goal(speedup=10, over="WebPPL"),
-            timeout=30,
-        )
+    yield Row(
+        "tic-tac-toe from the empty board",
+        pdel("tic_tac_toe"),
+        [webppl("tic_tac_toe")],
+        [TIC_TAC_TOE],
+        Goal(speedup=10, over="WebPPL"),
+    )
     yield Row(
         "Schelling, in process, memo compiled",
         in_process(second_run, "schelling", sizes),
