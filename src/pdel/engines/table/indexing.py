@@ -1,4 +1,4 @@
-"""Reading a table of constants at a row and a column that both differ between worlds."""
+"""Reading lists that differ between worlds."""
 
 from __future__ import annotations
 
@@ -13,11 +13,15 @@ from pdel.engines.table.vectors import kind, to_list, to_vector
 
 
 def items(lists: Term, index: Term) -> Term | None:
-    """`lists[index]` by one gather, if every index is in range and the items are numbers or truth values."""
-    if not isinstance(lists, TableColumn) or not isinstance(index, TableColumn) or index.kind != "i":
+    """`lists[index]` all at once, if every index is in range."""
+    if not isinstance(lists, TableColumn) or lists.kind != "O":
         return None
     rows = to_list(lists.values)
     if set(map(type, rows)) != {tuple}:
+        return None
+    if type(index) is int and 0 <= index < min(map(len, rows)):
+        return lists.with_values(to_vector([row[index] for row in rows]))
+    if not isinstance(index, TableColumn) or index.kind != "i":
         return None
     span = cover([lists.span, index.span])
     lengths = np.array(list(map(len, rows)))
