@@ -123,6 +123,14 @@ def test_probabilities_of_many_values_under_many_distributions(draws, full):
         }
 
 
+def test_many_values_that_each_keep_many_worlds():
+    story = "agents A\nX ~ uniform(1..300)\ntell A: X\nY ~ uniform(1..40)\nannounce (X * Y) mod 7 != 3"
+    kept = {x: [y for y in range(1, 41) if x * y % 7 != 3] for x in range(1, 301)}
+    worlds = sum(map(len, kept.values()))
+    right = {(x, Fraction(sum(ys), len(ys))): Fraction(len(ys), worlds) for x, ys in kept.items()}
+    assert dict(pdel.Scenario(story, engine="table").distribution("[X, mean(Dist_A(Y))]")) == right
+
+
 @pytest.mark.parametrize("seed", seeds(6))
 def test_long_arrays_are_renumbered_and_sorted_as_numpy_would(seed):
     random = np.random.default_rng(seed)

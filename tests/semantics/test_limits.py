@@ -132,7 +132,7 @@ def test_thousands_of_names_keep_their_order_and_their_earlier_values():
 def test_a_table_with_many_columns_is_refused_before_it_fills_the_memory(monkeypatch):
     monkeypatch.setattr("pdel.engines.table.memory._memory", lambda: 2**27)
     scenario = pdel.Scenario("X ~ uniform(1..1000)\nY ~ uniform(1..1000)", engine="table")
-    scenario.run("for i in 1..50: let Z[i] = X * i")
+    scenario.run("for i in 1..50: let Z[i] = X * i + Y")
     with pytest.raises(pdel.PdelError, match="too many worlds and variables"):
         scenario.run("announce X != Y")
     assert scenario.value("P(X = Y)") == Fraction(1, 1000)

@@ -113,8 +113,9 @@ def _on_integers(operator: str, x: Any, y: Any) -> Any:
         y = _without_zeros(y)
     if operator == "mod":  # numpy's `//` is far faster than its `%`
         multiples = np.floor_divide(x, y, dtype=dtype)
-        return np.subtract(
-            x, np.multiply(multiples, y, out=multiples, dtype=dtype), out=multiples, dtype=dtype
+        np.multiply(multiples, y, out=multiples, dtype=dtype)
+        return np.subtract(x, multiples, out=multiples, dtype=dtype).astype(
+            integer_type(0, right), copy=False
         )
     return _FUNCTIONS[operator](x, y, dtype=dtype)
 

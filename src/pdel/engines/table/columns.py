@@ -99,7 +99,10 @@ class TableColumn(Column):
 
     def _grouped(self, keys_of: Keys) -> Grouping:
         keys, count = value_keys(self.values, keys_of)
-        return grouping(self.span, keys if self.codes is None else keys.take(self.codes), count)
+        if self.codes is not None:
+            in_order = count == len(keys) < len(self.codes) and np.array_equal(keys, np.arange(count))
+            keys = self.codes if in_order else keys.take(self.codes)
+        return grouping(self.span, keys, count)
 
 
 class SparseColumn(TableColumn):

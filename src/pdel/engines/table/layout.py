@@ -206,7 +206,11 @@ def joint(groupings: Sequence[Grouping]) -> Grouping:
     for each in proper[1:]:
         if result.labels is None and cover([result.span, each.span]) == result.span:
             continue
+        if each.labels is result.labels and each.span == result.span:
+            continue
         if result.labels is not None and result.groups * each.groups > 2**62:
             result = grouping(result.span, result.labels, result.groups)
         result = pairing(result, each)
-    return result if result.labels is None else grouping(result.span, result.labels, result.groups)
+    if result.labels is None or result is proper[0]:
+        return result
+    return grouping(result.span, result.labels, result.groups)

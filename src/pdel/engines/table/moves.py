@@ -10,6 +10,7 @@ from pdel.engines.table.memory import check_room
 from pdel.engines.table.vectors import Array
 from pdel.engines.table.weights import TableWeights
 
+_MANY = 256  # values
 _COPIES = 4  # the new table, the one before it, and what the next statement makes
 
 
@@ -98,7 +99,9 @@ class Selection(Carrier):
             return column(Span(len(self.kept), old.span.inner), None, old.values[1:])
         if span := self._aside(old.span):
             return TableColumn(span, old.codes, old.values)
-        if old.kind in "bi" and len(old.values) * 2 > old.span.size and old.codes is None:
+        # Many values that each come to many rows are best kept apart from codes, which their cells share.
+        repeated = _MANY < old.span.size < len(self.kept) // 16
+        if old.kind in "bi" and old.codes is None and not repeated:
             span, values = self._select(old.dense, old.span)
             return column(span, None, values)
         span, codes = self._select(old.codes, old.span)

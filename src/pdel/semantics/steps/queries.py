@@ -105,5 +105,7 @@ def _return(script: Script, node: Return, scope: Scope) -> None:
             counted = ev.without(counted, gap.worlds)
     if ev.exists(counted):
         chances: Term = distribution(ev, view, term, counted, counted, symbolic=False)
-        ev.apply(lambda call, result: results.update({call: result}) or True, [state.call, chances], counted)
+        ev.apply(
+            lambda call, result: results.setdefault(call, result) is result, [state.call, chances], counted
+        )
     raise Returned(results)
