@@ -17,6 +17,7 @@ from pdel.engines.table.layout import (
     examples,
     gather,
     grouping,
+    in_use,
     joint,
     spread,
 )
@@ -66,14 +67,6 @@ class TableColumn(Column):
         other._used = self._used
         return other
 
-    def _in_use(self) -> Array:
-        """For each value, whether some row has it."""
-        if not self._used:
-            used = np.zeros(len(self.values), dtype=bool)
-            used[slice(None) if self.codes is None else self.codes] = True
-            self._used.append(used)
-        return self._used[0]
-
     def true_entries(self) -> Array:
         """The entries of the span at which a mask holds."""
         return np.asarray(self.dense.nonzero()[0])
@@ -83,9 +76,11 @@ class TableColumn(Column):
         holds: Any = self.values
         if not holds.any():
             return False
-        return bool(
-            self.codes is None or holds.take(self.codes[:_GLANCE]).any() or (holds & self._in_use()).any()
-        )
+        if self.codes is None or holds.take(self.codes[:_GLANCE]).any():
+            return True
+        if not self._used:
+            self._used.append(in_use(self.codes, len(holds)))
+        return bool((holds & self._used[0]).any())
 
     @cached_property
     def by_value(self) -> Grouping:

@@ -91,7 +91,8 @@ def _ascends(keys: Array) -> bool:
     return bool((keys[1:] >= keys[:-1]).all())
 
 
-def _used(keys: Array, count: int) -> Array:
+def in_use(keys: Array, count: int) -> Array:
+    """For each key below `count`, whether it occurs."""
     used = np.zeros(count, dtype=bool)
     used[keys] = True
     return used
@@ -99,7 +100,7 @@ def _used(keys: Array, count: int) -> Array:
 
 def _all_early(keys: Array, count: int) -> bool:
     """Whether every key below `count` is found in the first eighth, as is usual for a recent draw."""
-    return len(keys) > _GLANCE * 8 + count * 64 and bool(_used(keys[: len(keys) // 8], count).all())
+    return len(keys) > _GLANCE * 8 + count * 64 and bool(in_use(keys[: len(keys) // 8], count).all())
 
 
 def renumber(keys: Array, count: int) -> tuple[Array, int]:
@@ -113,7 +114,7 @@ def renumber(keys: Array, count: int) -> tuple[Array, int]:
         return labels, len(distinct)
     if _all_early(keys, count):
         return keys, count
-    used = _used(keys, count)
+    used = in_use(keys, count)
     found = int(np.count_nonzero(used))
     return (keys, count) if found == count else ((used.cumsum() - 1).take(keys), found)
 

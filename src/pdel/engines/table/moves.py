@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from pdel.engines.table.columns import SparseColumn, TableColumn, column
-from pdel.engines.table.layout import Grouping, Span, cover, examples, grouping, renumber, spread
+from pdel.engines.table.layout import Grouping, Span, cover, examples, grouping, renumber
 from pdel.engines.table.memory import check_room
 from pdel.engines.table.vectors import Array
 from pdel.engines.table.weights import TableWeights
@@ -76,19 +76,15 @@ class Selection(Carrier):
         if key not in self._done:
             wider = cover([span, self.span])
             source = Grouping(span, array, span.size)
-            if wider == self.span and array is None:
-                moved = source.at(wider, self.kept)
-            elif wider == self.span and len(self.kept) * 4 < wider.size:
-                moved = source.at(span).take(
-                    self._select(None, span)[1]
-                )  # positions that all columns there share
-            elif wider == self.span:
-                moved = spread(array, span, wider).take(self.kept)
-            else:
+            if wider != self.span:
                 shape = -1, self.span.size, self.span.inner // wider.inner
-                moved = (
-                    spread(source.at(span), span, wider).reshape(shape).take(self.kept, axis=1).reshape(-1)
-                )
+                moved = source.at(wider).reshape(shape).take(self.kept, axis=1).reshape(-1)
+            elif array is None:
+                moved = source.at(wider, self.kept)
+            elif len(self.kept) * 4 < wider.size:  # by positions that all columns of the span share
+                moved = array.take(self._select(None, span)[1])
+            else:
+                moved = source.at(wider).take(self.kept)
             self._bytes += moved.nbytes
             check_room(_COPIES * self._bytes, "there are too many worlds and variables to list")
             self._done[key] = array, (Span(len(moved), wider.inner), moved)

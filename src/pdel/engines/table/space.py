@@ -185,24 +185,23 @@ class TableSpace:
         sources = Combinations([distribution], True)
         listing, indexes = listed(sources.values[0])
         span, sizes = Span(sources.groups.span.period, 1), listing.sizes().take(indexes)
-        even = sizes.min() == sizes.max()
-        if even:  # then no column is copied
+        if sizes.min() == sizes.max():  # then no column is copied
             width = int(sizes[0])
             move = Move(self._grown(self.rows * width), Stretch(width) if width > 1 else unchanged)
             rows = listing.entries(indexes).reshape(-1, width)
             entries = rows.take(sources.groups.at(span), axis=0).reshape(-1)
-            even = (listing.codes.take(rows) == listing.codes.take(rows[0])).all()
+            same_values = (listing.codes.take(rows) == listing.codes.take(rows[0])).all()
+            period = rows[0] if same_values else entries
         else:
             labels = sources.groups.at(span)
             sizes = sizes.take(labels)
             self._grown(self.rows // span.size * int(sizes.sum()))  # refuses before anything is allocated
             move = self._selected(span, np.arange(span.size).repeat(sizes))
-            entries = listing.entries(indexes.take(labels))
-        drawn, period = Span(len(entries), 1), rows[0] if even else entries
-        values = _coded(Span(len(period), 1), listing.codes.take(period), listing.outcomes)
+            period = entries = listing.entries(indexes.take(labels))
+        values = _coded(listing.codes.take(period), listing.outcomes)
         if _all_equal(listing.chances):
             return move, values, 1
-        return move, values, _coded(drawn, entries, listing.chances)
+        return move, values, _coded(entries, listing.chances)
 
     def _grown(self, rows: int) -> TableSpace:
         what = f"this makes {rows:,} worlds, too many to list"
@@ -245,7 +244,9 @@ def _first(vector: Vector) -> Any:
     return column(Span(1, 1), None, vector)
 
 
-def _coded(span: Span, codes: Array, values: Vector) -> Term:
+def _coded(codes: Array, values: Vector) -> Term:
+    """A column over the last digits of the rows."""
+    span = Span(len(codes), 1)
     if len(codes) <= len(values) or kind(values) in "bi":
         return column(span, None, values.take(codes))
     return column(span, codes, values)

@@ -177,23 +177,17 @@ def _means(weights: TableWeights, cells: Grouping, term: TableColumn, among: Mas
         totals = (totals if fits else python_numbers(totals)) * scale
     means = _quotients(sums, totals, weighed.approximate, None, zero)
     mixed = weighed.approximate and not weights.approximate
-    return _with_exact_cells(means, weights, cells, term, among) if mixed else means
+    return _with_exact_cells(means, weights, tally, term, among) if mixed else means
 
 
-def _with_exact_cells(
-    means: Vector, weights: TableWeights, cells: Grouping, term: Any, among: Mask
-) -> Vector:
+def _with_exact_cells(means: Vector, weights: TableWeights, tally: Tally, term: Any, among: Mask) -> Vector:
     """The mean stays exact in a cell that has no approximate value."""
-    rounded = _rounded(term)
-    tally = Tally(weights, cells, among, term.span)
-    counts, spoilt = (
-        tally.per_cell(each) for each in (np.ones(tally.size, bool), rounded.at(tally.span, tally.rows))
-    )
-    places = ((counts > 0) & (spoilt == 0)).nonzero()[0]
+    rounded = _rounded(term).at(tally.span, tally.rows)
+    places = ((tally.per_cell(~rounded) > 0) & (tally.per_cell(rounded) == 0)).nonzero()[0]
     if not len(places):
         return means
     values = to_vector([0 if type(value) is mpfr else value for value in to_list(term.values)])
-    exact = _means(weights, cells, term.with_values(values), among)
+    exact = _means(weights, tally.cells, term.with_values(values), among)
     mixed = objects(to_list(means))
     mixed[places] = objects(to_list(exact.take(places)))
     return to_vector(mixed.tolist())
